@@ -10,7 +10,7 @@
     <module name="AvoidStarImport"/>
     <module name="UnusedImports"/>
     <module name="IllegalImport">
-      <property name="illegalPkgs" value="sun, org.apache.hadoop.thirdparty, org.apache.log4j"/>
+      <property name="illegalPkgs" value="sun, org.apache.hadoop.thirdparty"/>
     </module>
     <module name="NeedBraces"/>
     <module name="EmptyCatchBlock"/>

@@ -1,0 +1,44 @@
+package org.understudy.core.event;
+
+import java.util.Optional;
+
+/** The starts and ends of a job, its masters, workers and attempts. */
+public sealed interface LifeEvent extends JobEvent {
+    record MasterStarted(long at, int attempt, String node) implements LifeEvent {}
+
+    record JobStarted(
+            long at,
+            long submittedAt,
+            String name,
+            String user,
+            int maps,
+            int reduces,
+            long inputBytes,
+            boolean mapDivisible,
+            boolean reduceDivisible)
+            implements LifeEvent {}
+
+    /** {@code state} is SUCCEEDED, FAILED, KILLED or ERROR. */
+    record JobFinished(long at, String state) implements LifeEvent {}
+
+    record NodeJoined(long at, String node) implements LifeEvent {}
+
+    record WorkerGranted(long at, String worker, String node) implements LifeEvent {}
+
+    record WorkerReady(long at, String worker) implements LifeEvent {}
+
+    record WorkerEnded(long at, String worker, String reason) implements LifeEvent {}
+
+    record AttemptStarted(long at, String attempt, String worker, String node) implements LifeEvent {}
+
+    /** {@code state} is SUCCEEDED, FAILED or KILLED. A map whose output is lost is killed after it succeeded. */
+    record AttemptEnded(long at, String attempt, String state) implements LifeEvent {}
+
+    /** The job goes on with less protection than it started with. */
+    record Warning(long at, String text) implements LifeEvent {
+        @Override
+        public Optional<String> notice() {
+            return Optional.of(text);
+        }
+    }
+}

@@ -1,0 +1,47 @@
+package org.understudy.core.job;
+
+import java.util.List;
+
+/**
+ * What the scheduler must know of a job before it starts.
+ *
+ * @param maps each map's input, by task index
+ * @param workersInterchangeable maps and reduces ask for the same container and JVM, so any worker can run either
+ * @param slowStart the share of maps that must be done before a reduce starts
+ * @param reduceRampUp the largest share of the workers that reduces may hold while maps wait for one
+ */
+public record JobShape(
+        List<MapInput> maps,
+        int reduces,
+        Phase mapPhase,
+        Phase reducePhase,
+        boolean workersInterchangeable,
+        double slowStart,
+        double reduceRampUp) {
+
+    public JobShape {
+        maps = List.copyOf(maps);
+    }
+
+    public Phase phase(TaskKind kind) {
+        return kind == TaskKind.MAP ? mapPhase : reducePhase;
+    }
+
+    /**
+     * @param length in bytes; 0 for an empty split, or one that does not tell
+     * @param cuttable the task may run as pieces; implies a divisible map phase, reduces, and a length above 0
+     * @param hosts where the input is local
+     */
+    public record MapInput(long length, boolean cuttable, List<String> hosts) {
+        public MapInput {
+            hosts = List.copyOf(hosts);
+        }
+    }
+
+    /**
+     * @param divisible its tasks may share a JVM with other divisible tasks; any other task needs an unused JVM
+     * @param speculative the same input may be worked on in two live places at once
+     * @param runningLimit the most workers that may run its tasks at once
+     */
+    public record Phase(boolean divisible, boolean speculative, int runningLimit) {}
+}

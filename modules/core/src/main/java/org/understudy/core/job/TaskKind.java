@@ -1,0 +1,6 @@
+package org.understudy.core.job;
+
+public enum TaskKind {
+    MAP,
+    REDUCE
+}

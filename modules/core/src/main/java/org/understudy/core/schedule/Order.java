@@ -1,0 +1,55 @@
+package org.understudy.core.schedule;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.OptionalLong;
+import org.understudy.core.job.AttemptKey;
+import org.understudy.core.job.TaskKey;
+import org.understudy.core.job.WorkerName;
+import org.understudy.core.piece.Range;
+
+/** What the scheduler wants done. A worker is given one piece, whole attempt or assembly at a time. */
+public sealed interface Order {
+    /**
+     * Starts the attempt on the worker and runs it as stock Hadoop would.
+     *
+     * @param saveAs the piece, covering the whole task, as which a map's output is then saved
+     */
+    record RunWhole(WorkerName worker, AttemptKey attempt, OptionalLong saveAs) implements Order {}
+
+    /**
+     * Starts the attempt with the worker as its home: the place where its pieces will be assembled and its output
+     * served. That does not occupy the worker, which may be home to several attempts.
+     */
+    record Home(WorkerName worker, AttemptKey attempt) implements Order {}
+
+    /**
+     * Runs the range, or as much of it as {@code limit} allows.
+     *
+     * @param attempt the task's attempt, which has a home
+     * @param piece never used twice in a job
+     */
+    record RunPiece(WorkerName worker, AttemptKey attempt, long piece, Range range, Duration limit, boolean save)
+            implements Order {}
+
+    /** Has the piece finish at its next record. */
+    record EndPiece(WorkerName worker, long piece) implements Order {}
+
+    /**
+     * Has the attempt's home merge the pieces into the task's output.
+     *
+     * @param pieces in input order, covering the task exactly; each is saved, or was run by this worker
+     */
+    record Assemble(WorkerName worker, AttemptKey attempt, List<Long> pieces) implements Order {}
+
+    /** Kills the attempt without counting it as failed. Hadoop then asks for a new one. */
+    record Kill(AttemptKey attempt, String reason) implements Order {}
+
+    /** Asks Hadoop for a second attempt of a running task. It may not come. */
+    record Copy(TaskKey task) implements Order {}
+
+    /** Stops the worker and gives its container back. No signal follows. */
+    record Release(WorkerName worker, String reason) implements Order {}
+
+    record FailJob(String reason) implements Order {}
+}

@@ -1,0 +1,94 @@
+package org.understudy.core.schedule;
+
+import java.time.Duration;
+import java.util.List;
+import org.understudy.core.job.AttemptKey;
+import org.understudy.core.job.NodeName;
+import org.understudy.core.job.TaskKind;
+import org.understudy.core.job.WorkerName;
+
+/**
+ * Something that happened, told to the scheduler. A signal about a worker that is lost or released, a piece that was
+ * given up, or an attempt that is over is stale and changes nothing.
+ */
+public sealed interface Signal {
+    /** Sent about ten times a second. */
+    record Tick() implements Signal {}
+
+    /** Hadoop wants a worker for this attempt. For a map that had succeeded, it means that the output is gone. */
+    record AttemptWaiting(AttemptKey attempt) implements Signal {}
+
+    /** The worker that ran or assembled the attempt is free again, though it may still be saving. */
+    record AttemptSucceeded(AttemptKey attempt) implements Signal {}
+
+    /**
+     * The attempt, waiting or started, failed or was killed. If it ran whole, its worker has been reported lost. If it
+     * was divided, its pieces stay good, and the running ones go on.
+     */
+    record AttemptEnded(AttemptKey attempt) implements Signal {}
+
+    /** YARN granted a container of this kind, and its JVM is starting. */
+    record WorkerGranted(WorkerName worker, NodeName node, TaskKind kind) implements Signal {}
+
+    record WorkerReady(WorkerName worker) implements Signal {}
+
+    /** A suspect gets no new work, its attempt is not copied, and its silence is not taken for slowness. */
+    record WorkerSuspected(WorkerName worker, boolean suspected) implements Signal {}
+
+    /**
+     * The worker is fenced or gone, with whatever it had not saved. The scheduler orders the attempts whose home it
+     * was killed.
+     *
+     * @param fault true for a verdict, or an end that the job did not bring about; only a fault opens a recovery level
+     */
+    record WorkerLost(WorkerName worker, boolean fault) implements Signal {}
+
+    /** YARN is about to preempt the worker. */
+    record WorkerRecalled(WorkerName worker) implements Signal {}
+
+    /** A verdict on the node. It comes after the signals for those of its workers that were fenced. */
+    record NodeLost(NodeName node) implements Signal {}
+
+    record NodeReturned(NodeName node) implements Signal {}
+
+    /** Whether other applications are waiting for room that this job holds. */
+    record Pressure(boolean othersWaiting) implements Signal {}
+
+    /** From each heartbeat after the piece's first record: the position that it has reached in the task's input. */
+    record PieceProgress(WorkerName worker, long piece, long position) implements Signal {}
+
+    /** From each heartbeat: the share of a whole map's input that is read, or a reduce's progress as Hadoop has it. */
+    record AttemptProgress(AttemptKey attempt, double share) implements Signal {}
+
+    /**
+     * The piece covered its range up to {@code end}, which is past its start. Its output is on the worker's disk, and
+     * the worker is free. If it is to be saved, that goes on in the background.
+     *
+     * @param fixedCost the time that did not depend on the piece's size
+     * @param communication the time spent reading input
+     * @param computation the rest
+     */
+    record PieceFinished(
+            WorkerName worker,
+            long piece,
+            long end,
+            Duration fixedCost,
+            Duration communication,
+            Duration computation)
+            implements Signal {}
+
+    /** For a whole map this comes after its {@link AttemptSucceeded}. */
+    record PieceSaved(WorkerName worker, long piece, long bytes, Duration took) implements Signal {}
+
+    /** The worker gave up saving the piece, which is still on its disk. */
+    record PieceNotSaved(WorkerName worker, long piece) implements Signal {}
+
+    /** The home could not read these pieces, and assembled nothing. It is free again, and the attempt goes on. */
+    record PiecesUnreadable(WorkerName worker, AttemptKey attempt, List<Long> pieces) implements Signal {}
+
+    /** The store is full or broken: nothing more is saved. */
+    record SavingStopped() implements Signal {}
+
+    /** A piece wrote side files, so the map phase is not divisible after all. Unfinished maps start again, whole. */
+    record DivisionRefused() implements Signal {}
+}

@@ -1,0 +1,24 @@
+package org.understudy.runtime.protocol;
+
+import java.util.List;
+
+/**
+ * What the client tells the master on its command line. It stays out of the job's configuration, which nested jobs
+ * inherit.
+ *
+ * @param mapDivisible the job's map code and input format allow cutting; the master still checks each split
+ */
+public record Launch(boolean mapDivisible, boolean reduceDivisible) {
+    public static final String MASTER_MAIN = "org.understudy.runtime.master.MasterMain";
+
+    /** The jar's name in the job's staging folder, and in each container's working folder. */
+    public static final String JAR = "understudy-runtime.jar";
+
+    public List<String> toArguments() {
+        return List.of(Boolean.toString(mapDivisible), Boolean.toString(reduceDivisible));
+    }
+
+    public static Launch fromArguments(String[] arguments) {
+        return new Launch(Boolean.parseBoolean(arguments[0]), Boolean.parseBoolean(arguments[1]));
+    }
+}
