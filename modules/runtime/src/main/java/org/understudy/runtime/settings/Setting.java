@@ -1,0 +1,49 @@
+package org.understudy.runtime.settings;
+
+import org.apache.hadoop.conf.Configuration;
+
+/** One {@code understudy.*} key. An empty value means the default, so a job can undo what a site file sets. */
+public final class Setting<T> {
+    private final String key;
+    private final ValueType<T> type;
+    private final String defaultText;
+    private final String meaning;
+
+    Setting(String key, ValueType<T> type, String defaultText, String meaning) {
+        this.key = key;
+        this.type = type;
+        this.defaultText = defaultText;
+        this.meaning = meaning;
+    }
+
+    /** The value in {@code conf}; throws {@link BadSettingException} if it is not one that the setting may take. */
+    public T get(Configuration conf) {
+        String text = conf.getTrimmed(key, "");
+        return type.parser()
+                .apply(text.isEmpty() ? defaultText : text)
+                .orElseThrow(
+                        () -> new BadSettingException(key + " is \"" + text + "\", but must be " + type.description()));
+    }
+
+    public String key() {
+        return key;
+    }
+
+    String allowedValues() {
+        return type.description();
+    }
+
+    /** Empty for a setting that is unset by default. */
+    String defaultText() {
+        return defaultText;
+    }
+
+    String meaning() {
+        return meaning;
+    }
+
+    @Override
+    public String toString() {
+        return key;
+    }
+}

@@ -1,0 +1,144 @@
+package org.understudy.runtime.settings;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeSet;
+import org.apache.commons.text.similarity.LevenshteinDistance;
+import org.apache.hadoop.conf.Configuration;
+
+/** Every setting. {@code docs/settings.md} is generated from these declarations. */
+public final class Settings {
+    private static final String PREFIX = "understudy.";
+    private static final Map<String, Setting<?>> BY_KEY = new LinkedHashMap<>();
+
+    public static final Setting<Declaration> MAP_DIVISIBLE = declare(
+            "understudy.map.divisible",
+            ValueType.declaration(),
+            "auto",
+            "Whether a map's result is the same wherever its input is cut. `auto` goes by the job's classes; `true`"
+                    + " vouches for your code, and never overrides the limits of an input format.");
+
+    public static final Setting<Declaration> REDUCE_DIVISIBLE = declare(
+            "understudy.reduce.divisible",
+            ValueType.declaration(),
+            "auto",
+            "Whether the reducer keeps no state from one key to the next and has no outside effects. Such a reduce"
+                    + " may share a JVM and be run again on silence. It needs text or SequenceFile output.");
+
+    public static final Setting<Boolean> TASKS_REPEATABLE = declare(
+            "understudy.tasks.repeatable",
+            ValueType.flag(),
+            "false",
+            "Whether a silent task may be run again, although speculation is off or only one attempt is allowed.");
+
+    public static final Setting<Boolean> CHECKPOINTS = declare(
+            "understudy.checkpoint.enabled",
+            ValueType.flag(),
+            "true",
+            "Whether map output is saved, so that it outlives its node.");
+
+    public static final Setting<Optional<Duration>> CHECKPOINT_INTERVAL = declareOptional(
+            "understudy.checkpoint.interval",
+            ValueType.durationOfAtLeast(1),
+            "How long a piece runs before it is saved. Unset, it follows from the cost of a checkpoint and the node's"
+                    + " failure rate.");
+
+    public static final Setting<Duration> NODE_SILENCE = declare(
+            "understudy.detection.node-silence",
+            ValueType.durationOfAtLeast(2),
+            "4s",
+            "How long a node may answer nothing before it is judged dead.");
+
+    public static final Setting<Duration> WORKER_SILENCE = declare(
+            "understudy.detection.worker-silence",
+            ValueType.durationOfAtLeast(2),
+            "10s",
+            "How long a worker may be silent, while its node still answers, before it is judged dead.");
+
+    public static final Setting<Optional<Integer>> BACKUPS = declareOptional(
+            "understudy.backups",
+            ValueType.count(),
+            "How many workers the backup pool holds in reserve. Unset, the master sizes the pool.");
+
+    public static final Setting<Optional<Integer>> RECOVERY_LEVELS = declareOptional(
+            "understudy.recovery.levels",
+            ValueType.count(),
+            "How often one task's input may be recovered. The job fails when it is lost more often. Unset, there is"
+                    + " no limit.");
+
+    public static final Setting<Boolean> RESPLIT = declare(
+            "understudy.recovery.resplit",
+            ValueType.flag(),
+            "true",
+            "Whether a lost task's remaining input is shared among several workers.");
+
+    public static final Setting<Optional<Duration>> DEADLINE = declareOptional(
+            "understudy.deadline",
+            ValueType.durationOfAtLeast(1),
+            "When the job should be done, counted from its submission. A recovery uses the fewest backups that meet"
+                    + " it. Unset, it is the job's fault-free estimate plus 10%.");
+
+    public static final Setting<Double> STRAGGLER_THRESHOLD = declare(
+            "understudy.straggler.threshold",
+            ValueType.share(),
+            "0.1",
+            "How far below the median speed, as a share of it, a node must be to count as a straggler.");
+
+    public static final Setting<Optional<String>> ZK_ADDRESS = declareOptional(
+            "understudy.zk.address",
+            ValueType.quorum(),
+            "The ZooKeeper quorum through which all jobs share the checkpoint gate. Unset, each job counts its own"
+                    + " permits.");
+
+    private Settings() {}
+
+    /** Throws a {@link BadSettingException} that names every bad value and every unknown key. */
+    public static void validate(Configuration conf) {
+        List<String> problems = new ArrayList<>();
+        for (String name : new TreeSet<>(conf.getPropsWithPrefix(PREFIX).keySet())) {
+            String key = PREFIX + name;
+            Setting<?> setting = BY_KEY.get(key);
+            if (setting == null) {
+                problems.add(key + " is not a setting (the nearest is " + nearestKey(key) + ")");
+                continue;
+            }
+            try {
+                setting.get(conf);
+            } catch (BadSettingException e) {
+                problems.add(e.getMessage());
+            }
+        }
+        if (!problems.isEmpty()) {
+            throw new BadSettingException(String.join("; ", problems));
+        }
+    }
+
+    static List<Setting<?>> all() {
+        return List.copyOf(BY_KEY.values());
+    }
+
+    private static String nearestKey(String unknown) {
+        LevenshteinDistance distance = LevenshteinDistance.getDefaultInstance();
+        // A key that is only cut short, or lacks its middle, is nearer than its count of edits says.
+        return Collections.min(
+                BY_KEY.keySet(),
+                Comparator.comparingDouble(
+                        key -> distance.apply(key, unknown) - 0.75 * Math.abs(key.length() - unknown.length())));
+    }
+
+    private static <T> Setting<Optional<T>> declareOptional(String key, ValueType<T> type, String meaning) {
+        return declare(key, type.optional(), "", meaning);
+    }
+
+    private static <T> Setting<T> declare(String key, ValueType<T> type, String defaultText, String meaning) {
+        Setting<T> setting = new Setting<>(key, type, defaultText, meaning);
+        BY_KEY.put(key, setting);
+        return setting;
+    }
+}

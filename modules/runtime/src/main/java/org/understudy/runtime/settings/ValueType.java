@@ -1,0 +1,93 @@
+package org.understudy.runtime.settings;
+
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * The values that a setting may take.
+ *
+ * @param description completes "it must be ..."
+ * @param parser gives nothing for text that is not such a value
+ */
+record ValueType<T>(String description, Function<String, Optional<T>> parser) {
+    private static final Pattern DURATION = Pattern.compile("(\\d{1,9}) ?(ms|s|m|h|d)", Pattern.CASE_INSENSITIVE);
+    private static final Map<String, ChronoUnit> UNITS = Map.of(
+            "ms", ChronoUnit.MILLIS,
+            "s", ChronoUnit.SECONDS,
+            "m", ChronoUnit.MINUTES,
+            "h", ChronoUnit.HOURS,
+            "d", ChronoUnit.DAYS);
+    private static final String SERVER = "(\\[[0-9a-fA-F:.]+]|[\\w.-]+)(:\\d{1,5})?";
+
+    static ValueType<Boolean> flag() {
+        return oneOf("true or false", Map.of("true", true, "false", false));
+    }
+
+    static ValueType<Declaration> declaration() {
+        return oneOf(
+                "auto, true or false",
+                Map.of("auto", Declaration.AUTO, "true", Declaration.TRUE, "false", Declaration.FALSE));
+    }
+
+    static ValueType<Integer> count() {
+        return matching("a whole number, 0 or more", "\\d{1,9}", Integer::valueOf);
+    }
+
+    static ValueType<Double> share() {
+        return matching("a number above 0 and below 1", "0?\\.\\d+", Double::valueOf)
+                .where(value -> value > 0 && value < 1);
+    }
+
+    static ValueType<Duration> durationOfAtLeast(int seconds) {
+        return new ValueType<>(
+                        "a duration with a unit (ms, s, m, h or d), at least " + seconds + "s", ValueType::duration)
+                .where(value -> value.toSeconds() >= seconds);
+    }
+
+    static ValueType<String> quorum() {
+        return matching(
+                "a list of host:port, with commas between and an optional /path after",
+                SERVER + "(," + SERVER + ")*(/\\S*)?",
+                Function.identity());
+    }
+
+    ValueType<Optional<T>> optional() {
+        return new ValueType<>(description, text -> {
+            Optional<T> value = parser.apply(text);
+            return value.isPresent() || text.isEmpty() ? Optional.of(value) : Optional.empty();
+        });
+    }
+
+    private ValueType<T> where(Predicate<T> allowed) {
+        return new ValueType<>(description, text -> parser.apply(text).filter(allowed));
+    }
+
+    private static <T> ValueType<T> oneOf(String description, Map<String, T> values) {
+        return new ValueType<>(description, text -> Optional.ofNullable(values.get(text.toLowerCase(Locale.ROOT))));
+    }
+
+    private static <T> ValueType<T> matching(String description, String pattern, Function<String, T> convert) {
+        return new ValueType<>(
+                description,
+                text -> Optional.of(text)
+                        .filter(Pattern.compile(pattern).asMatchPredicate())
+                        .map(convert));
+    }
+
+    // Configuration.getTimeDuration would guess the unit of a bare number.
+    private static Optional<Duration> duration(String text) {
+        Matcher matcher = DURATION.matcher(text);
+        if (!matcher.matches()) {
+            return Optional.empty();
+        }
+        return Optional.ofNullable(UNITS.get(matcher.group(2).toLowerCase(Locale.ROOT)))
+                .map(unit -> Duration.of(Long.parseLong(matcher.group(1)), unit));
+    }
+}

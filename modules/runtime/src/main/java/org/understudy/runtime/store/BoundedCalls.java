@@ -1,0 +1,77 @@
+package org.understudy.runtime.store;
+
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.time.Duration;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+
+/**
+ * Calls to a file system that the caller can walk away from. HDFS waits a minute or more on a frozen DataNode and may
+ * ignore an interrupt, so each call has a daemon thread, and one that is stuck is left to end by itself.
+ */
+public final class BoundedCalls {
+    private static final int TRIES = 4;
+    private static final int MAX_THREADS = 32;
+
+    private final Duration patience;
+    private final Semaphore threads = new Semaphore(MAX_THREADS);
+
+    /** No call holds its caller for longer than four times {@code patience}. */
+    public BoundedCalls(Duration patience) {
+        this.patience = patience;
+    }
+
+    public <T> T once(Callable<T> call) throws IOException {
+        return race(call, 1, patience.multipliedBy(TRIES));
+    }
+
+    /** Starts the call again whenever patience runs out, as a new try may miss the frozen DataNode. The first wins. */
+    public <T> T repeatingIfStuck(Callable<T> call) throws IOException {
+        return race(call, TRIES, patience);
+    }
+
+    private <T> T race(Callable<T> call, int tries, Duration wait) throws IOException {
+        CompletableFuture<T> result = new CompletableFuture<>();
+        for (int started = 1; ; started++) {
+            start(call, result);
+            try {
+                return result.get(wait.toMillis(), TimeUnit.MILLISECONDS);
+            } catch (TimeoutException e) {
+                if (started == tries) {
+                    throw new IOException(
+                            "no answer in " + wait.multipliedBy(tries).toMillis() + " ms", e);
+                }
+            } catch (ExecutionException e) {
+                throw e.getCause() instanceof IOException cause ? cause : new IOException(e.getCause());
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+                throw new InterruptedIOException("interrupted");
+            }
+        }
+    }
+
+    private <T> void start(Callable<T> call, CompletableFuture<T> result) {
+        if (!threads.tryAcquire()) {
+            return;
+        }
+        Thread thread = new Thread(
+                () -> {
+                    try {
+                        result.complete(call.call());
+                    } catch (Throwable e) {
+                        // An uncaught Error would make YARN's handler end the master.
+                        result.completeExceptionally(e);
+                    } finally {
+                        threads.release();
+                    }
+                },
+                "understudy-store-call");
+        thread.setDaemon(true);
+        thread.start();
+    }
+}

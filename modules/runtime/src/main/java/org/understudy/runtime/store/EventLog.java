@@ -1,0 +1,187 @@
+package org.understudy.runtime.store;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.understudy.core.event.JobEvent;
+
+/**
+ * One master's events: written as segments while the job runs, and as the job's record at its end. A store that fails
+ * or hangs costs a warning; no method throws, and none waits without bound.
+ */
+public final class EventLog implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(EventLog.class);
+
+    private enum State {
+        OPEN,
+        CLOSED,
+        FINISHED
+    }
+
+    private record Batch(Segment segment, List<JobEvent> events) {}
+
+    private final FileSystem fs;
+    private final String jobId;
+    private final int masterAttempt;
+    private final Duration interval;
+    private final Duration patience;
+    private final UserFolder folder;
+    private final JobRecords records;
+    private final BoundedCalls calls;
+    private final List<JobEvent> events = new ArrayList<>();
+    private final Semaphore wakeUps = new Semaphore(0);
+    private final AtomicReference<State> state = new AtomicReference<>(State.OPEN);
+    private final Thread writer = new Thread(this::writeSegments, "understudy-event-log");
+
+    // These belong to the writer. A failed batch is tried again unchanged, as its rename may yet have happened.
+    private @Nullable Batch unwritten;
+    private int batchedEvents;
+    private int batches;
+    private boolean failing;
+
+    /** {@code masterAttempt} counts from 1, as YARN does. */
+    public EventLog(FileSystem fs, String jobId, int masterAttempt) {
+        this(fs, jobId, masterAttempt, Duration.ofSeconds(10), Duration.ofSeconds(2));
+    }
+
+    EventLog(FileSystem fs, String jobId, int masterAttempt, Duration interval, Duration patience) {
+        this.fs = fs;
+        this.jobId = jobId;
+        this.masterAttempt = masterAttempt;
+        this.interval = interval;
+        this.patience = patience;
+        this.folder = new UserFolder(fs);
+        this.records = new JobRecords(fs);
+        this.calls = new BoundedCalls(patience);
+        writer.setDaemon(true);
+        writer.start();
+    }
+
+    public void append(JobEvent event) {
+        synchronized (events) {
+            events.add(event);
+        }
+        if (event.notice().isPresent()) {
+            wakeUps.release();
+        }
+    }
+
+    /** This master's events so far. */
+    public List<JobEvent> events() {
+        return eventsFrom(0);
+    }
+
+    /** Writes the job's record, earlier masters' events first, and removes the segments. */
+    public void finish() {
+        if (state.getAndSet(State.FINISHED) == State.FINISHED) {
+            return;
+        }
+        awaitWriter(patience);
+        try {
+            writeRecord();
+        } catch (IOException e) {
+            LOG.warn("The record of {} is not written; what was logged stays in its segments: {}", jobId, e.toString());
+        }
+    }
+
+    /** Writes out what is left, for the master that will replace this one. */
+    @Override
+    public void close() {
+        if (state.compareAndSet(State.OPEN, State.CLOSED)) {
+            awaitWriter(patience.multipliedBy(3));
+        }
+    }
+
+    private void awaitWriter(Duration limit) {
+        wakeUps.release();
+        try {
+            writer.join(limit.toMillis());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private void writeRecord() throws IOException {
+        JobRecord earlier = calls.repeatingIfStuck(() -> records.readUpTo(jobId, masterAttempt - 1));
+        if (earlier.masterAttempt() >= masterAttempt) {
+            throw new IOException("master " + earlier.masterAttempt() + " has written it");
+        }
+        List<JobEvent> all = new ArrayList<>(earlier.events());
+        all.addAll(events());
+        Path draft = writeDraft(all);
+        calls.once(() -> {
+            // An earlier master may have written a record and died before YARN heard that the job was over.
+            fs.delete(records.recordPath(jobId), false);
+            folder.publish(draft, records.recordPath(jobId));
+            return fs.delete(records.logPath(jobId), true);
+        });
+    }
+
+    private void writeSegments() {
+        try {
+            boolean last = false;
+            while (!last) {
+                if (wakeUps.tryAcquire((failing ? patience : interval).toMillis(), TimeUnit.MILLISECONDS)) {
+                    wakeUps.drainPermits();
+                }
+                last = state.get() != State.OPEN;
+                flush();
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private void flush() {
+        try {
+            if (unwritten != null) {
+                write(unwritten);
+            }
+            List<JobEvent> fresh = eventsFrom(batchedEvents);
+            if (!fresh.isEmpty()) {
+                batchedEvents += fresh.size();
+                batches++;
+                boolean hasNotices =
+                        fresh.stream().anyMatch(event -> event.notice().isPresent());
+                write(new Batch(new Segment(masterAttempt, batches, hasNotices), fresh));
+            }
+            failing = false;
+        } catch (IOException e) {
+            if (!failing) {
+                LOG.warn("The event log of {} cannot be written for now: {}", jobId, e.toString());
+            }
+            failing = true;
+        }
+    }
+
+    private void write(Batch batch) throws IOException {
+        if (state.get() == State.FINISHED) {
+            return;
+        }
+        unwritten = batch;
+        Path draft = writeDraft(batch.events());
+        calls.once(() -> folder.publish(
+                draft, new Path(records.logPath(jobId), batch.segment().fileName())));
+        unwritten = null;
+    }
+
+    private Path writeDraft(List<JobEvent> content) throws IOException {
+        JobRecord document = new JobRecord(JobRecord.VERSION, jobId, masterAttempt, content);
+        return calls.repeatingIfStuck(() -> folder.write(UserFolder.newDraftIn(records.logPath(jobId)), document));
+    }
+
+    private List<JobEvent> eventsFrom(int first) {
+        synchronized (events) {
+            return List.copyOf(events.subList(first, events.size()));
+        }
+    }
+}

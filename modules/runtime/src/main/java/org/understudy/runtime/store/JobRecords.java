@@ -1,0 +1,82 @@
+package org.understudy.runtime.store;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.understudy.core.event.JobEvent;
+
+/** Reads what {@link EventLog} wrote for the file system's user. */
+public final class JobRecords {
+    private final FileSystem fs;
+    private final UserFolder folder;
+
+    public JobRecords(FileSystem fs) {
+        this.fs = fs;
+        this.folder = new UserFolder(fs);
+    }
+
+    public Path recordPath(String jobId) {
+        return folder.resolve("jobs/" + jobId + ".json");
+    }
+
+    public Path logPath(String jobId) {
+        return folder.resolve("jobs/" + jobId + ".log");
+    }
+
+    /** The job's record, or as much as its masters have logged if none has finished. */
+    public JobRecord read(String jobId) throws IOException {
+        JobRecord record = readUpTo(jobId, Integer.MAX_VALUE);
+        if (record.masterAttempt() == 0) {
+            throw new FileNotFoundException("there is no record of " + jobId + " at " + recordPath(jobId));
+        }
+        return record;
+    }
+
+    /** The segments that exist now, in order. They are removed once the record is written. */
+    public List<Segment> segments(String jobId) throws IOException {
+        try {
+            return Arrays.stream(fs.listStatus(logPath(jobId)))
+                    .flatMap(file -> Segment.named(file.getPath().getName()).stream())
+                    .sorted(Segment.LOG_ORDER)
+                    .toList();
+        } catch (FileNotFoundException e) {
+            return List.of();
+        }
+    }
+
+    public List<JobEvent> read(String jobId, Segment segment) throws IOException {
+        return readFile(new Path(logPath(jobId), segment.fileName())).events();
+    }
+
+    /** What the masters up to {@code lastMaster} left; its master attempt is 0 if they left nothing. */
+    JobRecord readUpTo(String jobId, int lastMaster) throws IOException {
+        // Listed first: a master that finishes meanwhile writes the record before it removes them.
+        List<Segment> segments = segments(jobId);
+        Optional<JobRecord> record =
+                fs.exists(recordPath(jobId)) ? Optional.of(readFile(recordPath(jobId))) : Optional.empty();
+        List<JobEvent> events = new ArrayList<>(record.map(JobRecord::events).orElse(List.of()));
+        int recordedMaster = record.map(JobRecord::masterAttempt).orElse(0);
+        int master = recordedMaster;
+        for (Segment segment : segments) {
+            if (segment.masterAttempt() > recordedMaster && segment.masterAttempt() <= lastMaster) {
+                events.addAll(read(jobId, segment));
+                master = segment.masterAttempt();
+            }
+        }
+        return new JobRecord(JobRecord.VERSION, jobId, master, events);
+    }
+
+    private JobRecord readFile(Path file) throws IOException {
+        try {
+            return VersionedJson.read(fs, file, JobRecord.class, JobRecord.VERSION);
+        } catch (JsonProcessingException e) {
+            throw new IOException(file + " is damaged", e);
+        }
+    }
+}

@@ -1,0 +1,84 @@
+package org.understudy.runtime.store;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.OptionalDouble;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.understudy.core.history.HostHistory;
+import org.understudy.core.history.NodeHistory;
+import org.understudy.core.history.NodeObservation;
+
+/** The two documents in which the node history is stored. */
+final class NodeHistoryFiles {
+    static final int VERSION = 1;
+
+    private NodeHistoryFiles() {}
+
+    /** What one job saw. */
+    record Report(int version, String jobId, long at, List<Sighting> hosts) {
+        Report {
+            Objects.requireNonNull(jobId, "jobId");
+            hosts = List.copyOf(hosts);
+        }
+
+        static Report of(String jobId, long at, List<NodeObservation> observations) {
+            return new Report(
+                    VERSION, jobId, at, observations.stream().map(Sighting::of).toList());
+        }
+
+        NodeHistory addTo(NodeHistory history) {
+            return history.with(hosts.stream().map(Sighting::toObservation).toList(), at);
+        }
+    }
+
+    record Sighting(
+            String host,
+            long observedMillis,
+            int failures,
+            @Nullable Double relativeSpeed) {
+        Sighting {
+            Objects.requireNonNull(host, "host");
+            if (failures < 0 || (relativeSpeed != null && relativeSpeed < 0)) {
+                throw new IllegalArgumentException("A negative count or speed for " + host);
+            }
+        }
+
+        static Sighting of(NodeObservation seen) {
+            OptionalDouble speed = seen.relativeSpeed();
+            return new Sighting(
+                    seen.host(),
+                    seen.observed().toMillis(),
+                    seen.failures(),
+                    speed.isPresent() ? Double.valueOf(speed.getAsDouble()) : null);
+        }
+
+        NodeObservation toObservation() {
+            return new NodeObservation(
+                    host,
+                    Duration.ofMillis(observedMillis),
+                    failures,
+                    relativeSpeed == null ? OptionalDouble.empty() : OptionalDouble.of(relativeSpeed));
+        }
+    }
+
+    /**
+     * Many reports, merged.
+     *
+     * @param merged the names of those among them whose files may still exist
+     */
+    record Summary(int version, Set<String> merged, long jobs, Map<String, HostHistory> hosts) {
+        static final Summary EMPTY = new Summary(VERSION, Set.of(), 0, Map.of());
+
+        Summary {
+            merged = Set.copyOf(merged);
+            hosts = Map.copyOf(hosts);
+        }
+
+        NodeHistory history() {
+            return new NodeHistory(jobs, hosts);
+        }
+    }
+}

@@ -1,0 +1,204 @@
+package org.understudy.runtime.store;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.apache.hadoop.fs.ChecksumException;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.understudy.core.history.NodeHistory;
+import org.understudy.core.history.NodeObservation;
+import org.understudy.runtime.store.NodeHistoryFiles.Report;
+import org.understudy.runtime.store.NodeHistoryFiles.Summary;
+
+/**
+ * The node history of the file system's user, which concurrent jobs share without a lock.
+ *
+ * <p>Each job adds an immutable report. The history is the summary with the highest number, plus the reports that it
+ * does not name. Any job may merge those into the next summary. A summary is a folder, because a folder renamed to a
+ * name that is taken replaces nothing, on a local file system as on HDFS: the first writer wins. A report is deleted
+ * only when the highest summary names it, so a writer may lose that race, or die, at any point.
+ */
+public final class NodeHistoryStore {
+    private static final Logger LOG = LoggerFactory.getLogger(NodeHistoryStore.class);
+
+    static final int REPORTS_PER_SUMMARY = 4;
+
+    /** Reached only when no summary can be written. */
+    static final int MAX_FILES = 200;
+
+    private static final String REPORT_PREFIX = "report-";
+    private static final Pattern SUMMARY_FOLDER = Pattern.compile("summary-(\\d{1,18})");
+    private static final String SUMMARY_FILE = "summary.json";
+    private static final Duration DRAFT_LIFE = Duration.ofHours(1);
+
+    private final FileSystem fs;
+    private final Clock clock;
+    private final UserFolder folder;
+    private final BoundedCalls calls = new BoundedCalls(Duration.ofSeconds(1));
+
+    public NodeHistoryStore(FileSystem fs) {
+        this(fs, Clock.systemUTC());
+    }
+
+    NodeHistoryStore(FileSystem fs, Clock clock) {
+        this.fs = fs;
+        this.clock = clock;
+        this.folder = new UserFolder(fs);
+    }
+
+    public Path path() {
+        return folder.resolve("nodes");
+    }
+
+    /** For a job: waits a bounded time, and gives an empty history, with a warning, if the store fails. */
+    public NodeHistory load() {
+        try {
+            return calls.repeatingIfStuck(this::read);
+        } catch (IOException e) {
+            LOG.warn("Going on without the node history: {}", e.toString());
+            return NodeHistory.EMPTY;
+        }
+    }
+
+    /** For a command, which should report a store that fails. */
+    public NodeHistory read() throws IOException {
+        return view().history().asOf(clock.millis());
+    }
+
+    /** Counts the observations once for each call. Waits a bounded time; a store that fails costs a warning. */
+    public void add(String jobId, List<NodeObservation> observations) {
+        if (observations.isEmpty()) {
+            return;
+        }
+        try {
+            Path draft = calls.repeatingIfStuck(() -> writeDraft(Report.of(jobId, clock.millis(), observations)));
+            calls.once(() -> {
+                folder.publish(draft, new Path(path(), REPORT_PREFIX + jobId + "-" + UUID.randomUUID() + ".json"));
+                return compact();
+            });
+        } catch (IOException e) {
+            LOG.warn("The node history may lack {}: {}", jobId, e.toString());
+        }
+    }
+
+    private Path writeDraft(Report report) throws IOException {
+        if (list().size() >= MAX_FILES) {
+            compact();
+            if (list().size() >= MAX_FILES) {
+                throw new IOException(path() + " holds too many files");
+            }
+        }
+        return folder.write(UserFolder.newDraftIn(path()), report);
+    }
+
+    /** Returns whether there was enough to merge. */
+    private boolean compact() throws IOException {
+        if (list().size() <= REPORTS_PER_SUMMARY) {
+            return false;
+        }
+        View view = view();
+        Set<String> reports = view.files().stream()
+                .map(file -> file.getPath().getName())
+                .filter(name -> name.startsWith(REPORT_PREFIX))
+                .collect(Collectors.toSet());
+        NodeHistory history = view.history();
+        Path draft = UserFolder.newDraftIn(path());
+        folder.write(
+                new Path(draft, SUMMARY_FILE),
+                new Summary(NodeHistoryFiles.VERSION, reports, history.jobs(), history.hosts()));
+        fs.rename(draft, summaryFolder(highestSummary(view.files()) + 1));
+        fs.delete(draft, true);
+        deleteWhatIsMerged(view());
+        return true;
+    }
+
+    private void deleteWhatIsMerged(View view) throws IOException {
+        long highest = highestSummary(view.files());
+        for (FileStatus file : view.files()) {
+            String name = file.getPath().getName();
+            boolean replaced = summaryNumber(file) > 0 && summaryNumber(file) < highest;
+            boolean abandoned = name.startsWith(UserFolder.DRAFT_PREFIX)
+                    && clock.millis() - file.getModificationTime() > DRAFT_LIFE.toMillis();
+            if (replaced || abandoned || view.summary().merged().contains(name)) {
+                fs.delete(file.getPath(), true);
+            }
+        }
+    }
+
+    private record View(List<FileStatus> files, Summary summary, NodeHistory history) {}
+
+    /** Reads again whenever another job's summary came meanwhile, as that job deletes what it has merged. */
+    private View view() throws IOException {
+        while (true) {
+            List<FileStatus> files = list();
+            long highest = highestSummary(files);
+            Summary summary = highest == 0
+                    ? Summary.EMPTY
+                    : readIfSound(new Path(summaryFolder(highest), SUMMARY_FILE), Summary.class)
+                            .orElse(Summary.EMPTY);
+            List<Report> reports = new ArrayList<>();
+            for (FileStatus file : files) {
+                String name = file.getPath().getName();
+                if (name.startsWith(REPORT_PREFIX) && !summary.merged().contains(name)) {
+                    readIfSound(file.getPath(), Report.class).ifPresent(reports::add);
+                }
+            }
+            if (highestSummary(list()) == highest) {
+                reports.sort(Comparator.comparingLong(Report::at).thenComparing(Report::jobId));
+                NodeHistory history = summary.history();
+                for (Report report : reports) {
+                    history = report.addTo(history);
+                }
+                return new View(files, summary, history);
+            }
+        }
+    }
+
+    private <T> Optional<T> readIfSound(Path file, Class<T> type) throws IOException {
+        try {
+            return Optional.of(VersionedJson.read(fs, file, type, NodeHistoryFiles.VERSION));
+        } catch (FileNotFoundException e) {
+            return Optional.empty();
+        } catch (JsonProcessingException | ChecksumException e) {
+            LOG.warn("Leaving {} out of the node history: it is damaged", file);
+            return Optional.empty();
+        }
+    }
+
+    private List<FileStatus> list() throws IOException {
+        try {
+            return List.of(fs.listStatus(path()));
+        } catch (FileNotFoundException e) {
+            return List.of();
+        }
+    }
+
+    private Path summaryFolder(long number) {
+        return new Path(path(), "summary-" + number);
+    }
+
+    private static long highestSummary(List<FileStatus> files) {
+        return files.stream().mapToLong(NodeHistoryStore::summaryNumber).max().orElse(0);
+    }
+
+    /** 0 for anything but a summary. */
+    private static long summaryNumber(FileStatus file) {
+        Matcher name = SUMMARY_FOLDER.matcher(file.getPath().getName());
+        return name.matches() ? Long.parseLong(name.group(1)) : 0;
+    }
+}

@@ -1,0 +1,27 @@
+package org.understudy.runtime.store;
+
+import java.util.Comparator;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** One file of a job's log. Its name tells all of this, so that a listing shows which files the client must read. */
+public record Segment(int masterAttempt, int number, boolean hasNotices) {
+    static final Comparator<Segment> LOG_ORDER =
+            Comparator.comparingInt(Segment::masterAttempt).thenComparingInt(Segment::number);
+
+    private static final Pattern NAME = Pattern.compile("(\\d{1,9})-(\\d{1,9})(-notices)?\\.json");
+
+    static Optional<Segment> named(String fileName) {
+        Matcher name = NAME.matcher(fileName);
+        return name.matches()
+                ? Optional.of(new Segment(
+                        Integer.parseInt(name.group(1)), Integer.parseInt(name.group(2)), name.group(3) != null))
+                : Optional.empty();
+    }
+
+    String fileName() {
+        return String.format(Locale.ROOT, "%02d-%06d%s.json", masterAttempt, number, hasNotices ? "-notices" : "");
+    }
+}

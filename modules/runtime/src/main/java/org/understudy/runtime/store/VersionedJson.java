@@ -1,0 +1,89 @@
+package org.understudy.runtime.store;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import com.fasterxml.jackson.core.JsonParseException;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamWriteFeature;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.PropertyNamingStrategies;
+import com.fasterxml.jackson.databind.SerializationFeature;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.jsontype.NamedType;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.Arrays;
+import java.util.stream.Stream;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.understudy.core.event.JobEvent;
+
+/**
+ * Stored documents: JSON objects with a {@code version}. A later release may add fields and event types within a
+ * version, so unknown fields are skipped, and an event of an unknown type is read as null.
+ */
+final class VersionedJson {
+    private static final ObjectMapper MAPPER = JsonMapper.builder()
+            .addMixIn(JobEvent.class, TypedEvent.class)
+            .registerSubtypes(eventTypes().map(VersionedJson::named).toArray(NamedType[]::new))
+            .defaultPropertyInclusion(JsonInclude.Value.construct(JsonInclude.Include.NON_NULL, null))
+            .enable(SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS)
+            .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES, DeserializationFeature.FAIL_ON_INVALID_SUBTYPE)
+            .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
+            .build();
+
+    @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
+    private interface TypedEvent {}
+
+    private VersionedJson() {}
+
+    static void write(OutputStream out, Object document) throws IOException {
+        MAPPER.writeValue(out, document);
+    }
+
+    /** Throws Jackson's {@code JsonProcessingException} for a damaged file. */
+    static <T> T read(FileSystem fs, Path file, Class<T> type, int supportedVersion) throws IOException {
+        byte[] json;
+        try (InputStream in = fs.open(file)) {
+            json = in.readAllBytes();
+        }
+        int version = versionOf(json);
+        if (version > supportedVersion) {
+            throw new NewerFormatException(file, version, supportedVersion);
+        }
+        return MAPPER.readValue(json, type);
+    }
+
+    static Stream<Class<?>> eventTypes() {
+        return recordsUnder(JobEvent.class);
+    }
+
+    // Read by itself, as the rest of a newer document may not bind.
+    private static int versionOf(byte[] json) throws IOException {
+        try (JsonParser parser = MAPPER.createParser(json)) {
+            if (parser.nextToken() == JsonToken.START_OBJECT) {
+                for (String field = parser.nextFieldName(); field != null; field = parser.nextFieldName()) {
+                    parser.nextToken();
+                    if (field.equals("version")) {
+                        return parser.getIntValue();
+                    }
+                    parser.skipChildren();
+                }
+            }
+            throw new JsonParseException(parser, "no version");
+        }
+    }
+
+    private static Stream<Class<?>> recordsUnder(Class<?> type) {
+        return type.isSealed()
+                ? Arrays.stream(type.getPermittedSubclasses()).flatMap(VersionedJson::recordsUnder)
+                : Stream.of(type);
+    }
+
+    private static NamedType named(Class<?> type) {
+        return new NamedType(type, PropertyNamingStrategies.KebabCaseStrategy.INSTANCE.translate(type.getSimpleName()));
+    }
+}
