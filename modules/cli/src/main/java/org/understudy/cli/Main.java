@@ -1,0 +1,47 @@
+package org.understudy.cli;
+
+import java.util.Optional;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
+
+/** What {@code hadoop jar understudy.jar} runs. */
+@Command(
+        name = "understudy",
+        description = "Fault-tolerant MapReduce for Hadoop YARN.",
+        subcommands = {WordCountCommand.class, RunCommand.class, NodesCommand.class},
+        footer = {"%nExample:", "  hadoop jar understudy.jar wordcount books counts"})
+public final class Main {
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = ScopeType.INHERIT,
+            description = "Show this help.")
+    boolean help;
+
+    private Main() {}
+
+    public static void main(String[] arguments) {
+        int status = commandLine().execute(arguments);
+        // A job's main may return while its threads work on, as under "hadoop jar".
+        if (status != 0) {
+            System.exit(status);
+        }
+    }
+
+    static CommandLine commandLine() {
+        CommandLine commandLine = new CommandLine(new Main()).setExpandAtFiles(false);
+        commandLine.getSubcommands().values().stream()
+                .filter(command -> command.getCommand() instanceof RunCommand)
+                .forEach(command -> command.setStopAtPositional(true));
+        return commandLine.setExecutionExceptionHandler((failure, command, parsed) -> {
+            Optional<String> message = Failures.shortMessage(failure);
+            if (message.isEmpty()) {
+                throw failure;
+            }
+            command.getErr().println(message.get());
+            return CommandLine.ExitCode.SOFTWARE;
+        });
+    }
+}

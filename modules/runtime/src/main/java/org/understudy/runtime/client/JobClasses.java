@@ -1,0 +1,99 @@
+package org.understudy.runtime.client;
+
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.hadoop.io.LongWritable;
+import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.mapred.MapRunner;
+import org.apache.hadoop.mapred.MapTask;
+import org.apache.hadoop.mapred.lib.IdentityMapper;
+import org.apache.hadoop.mapred.lib.IdentityReducer;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.mapreduce.Mapper;
+import org.apache.hadoop.mapreduce.Reducer;
+import org.apache.hadoop.mapreduce.lib.input.TextInputFormat;
+import org.apache.hadoop.mapreduce.lib.output.TextOutputFormat;
+import org.apache.hadoop.mapreduce.lib.partition.HashPartitioner;
+
+/** The names of the classes that a job's tasks will use, in either API. Names, as the client may not have them all. */
+final class JobClasses {
+    private final JobConf job;
+
+    JobClasses(JobConf job) {
+        this.job = job;
+    }
+
+    String inputFormat() {
+        return job.getUseNewMapper()
+                ? name(MRJobConfig.INPUT_FORMAT_CLASS_ATTR, TextInputFormat.class)
+                : name("mapred.input.format.class", org.apache.hadoop.mapred.TextInputFormat.class);
+    }
+
+    String mapper() {
+        return job.getUseNewMapper()
+                ? name(MRJobConfig.MAP_CLASS_ATTR, Mapper.class)
+                : name("mapred.mapper.class", IdentityMapper.class);
+    }
+
+    /** Empty with one reduce, when Hadoop calls none. */
+    Optional<String> partitioner() {
+        if (job.getNumReduceTasks() <= 1) {
+            return Optional.empty();
+        }
+        return Optional.of(
+                job.getUseNewMapper()
+                        ? name(MRJobConfig.PARTITIONER_CLASS_ATTR, HashPartitioner.class)
+                        : name("mapred.partitioner.class", org.apache.hadoop.mapred.lib.HashPartitioner.class));
+    }
+
+    /** Hadoop takes the old API's combiner first, whichever API the job uses. */
+    Optional<String> combiner() {
+        return configured("mapred.combiner.class", MRJobConfig.COMBINE_CLASS_ATTR).stream()
+                .findFirst();
+    }
+
+    String mapOutputKey() {
+        return job.getTrimmed(MRJobConfig.MAP_OUTPUT_KEY_CLASS, name(MRJobConfig.OUTPUT_KEY_CLASS, LongWritable.class));
+    }
+
+    List<String> comparators() {
+        return configured(
+                MRJobConfig.KEY_COMPARATOR,
+                MRJobConfig.GROUP_COMPARATOR_CLASS,
+                MRJobConfig.COMBINER_GROUP_COMPARATOR_CLASS);
+    }
+
+    String reducer() {
+        return job.getUseNewReducer()
+                ? name(MRJobConfig.REDUCE_CLASS_ATTR, Reducer.class)
+                : name("mapred.reducer.class", IdentityReducer.class);
+    }
+
+    String reduceOutputFormat() {
+        return job.getUseNewReducer()
+                ? name(MRJobConfig.OUTPUT_FORMAT_CLASS_ATTR, TextOutputFormat.class)
+                : name("mapred.output.format.class", org.apache.hadoop.mapred.TextOutputFormat.class);
+    }
+
+    Optional<String> customMapRunner() {
+        return job.getUseNewMapper() ? Optional.empty() : unlessStock("mapred.map.runner.class", MapRunner.class);
+    }
+
+    Optional<String> customCollector() {
+        return unlessStock(MRJobConfig.MAP_OUTPUT_COLLECTOR_CLASS_ATTR, MapTask.MapOutputBuffer.class);
+    }
+
+    private Optional<String> unlessStock(String key, Class<?> stock) {
+        return Optional.of(name(key, stock)).filter(name -> !name.equals(stock.getName()));
+    }
+
+    private String name(String key, Class<?> byDefault) {
+        return job.getTrimmed(key, byDefault.getName());
+    }
+
+    private List<String> configured(String... keys) {
+        return Stream.of(keys).map(job::getTrimmed).filter(Objects::nonNull).toList();
+    }
+}

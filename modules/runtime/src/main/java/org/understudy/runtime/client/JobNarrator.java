@@ -1,0 +1,141 @@
+package org.understudy.runtime.client;
+
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.hdfs.client.HdfsClientConfigKeys;
+import org.apache.hadoop.io.IOUtils;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.understudy.core.event.JobEvent;
+import org.understudy.runtime.store.BoundedCalls;
+import org.understudy.runtime.store.JobRecords;
+import org.understudy.runtime.store.Segment;
+
+/** Prints each notice of a job once, as its master logs it, and then a closing line. */
+final class JobNarrator implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(JobNarrator.class);
+    private static final Duration POLL_INTERVAL = Duration.ofMillis(500);
+    private static final Duration DATANODE_TIMEOUT = Duration.ofMillis(1500);
+    private static final Duration PATIENCE = Duration.ofSeconds(2);
+    private static final int LOOKS_FOR_RECORD = 20;
+
+    private final FileSystem fs;
+    private final JobRecords records;
+    private final String jobId;
+    private final Consumer<String> out;
+    private final Duration patience;
+    private final CountDownLatch closed = new CountDownLatch(1);
+    private final Set<JobEvent> printed = new HashSet<>();
+
+    /** Takes {@code fs} over, and closes it. */
+    JobNarrator(FileSystem fs, String jobId, Consumer<String> out, Duration patience) {
+        this.fs = fs;
+        this.records = new JobRecords(fs);
+        this.jobId = jobId;
+        this.out = out;
+        this.patience = patience;
+        Thread follower = new Thread(this::follow, "understudy-notices-" + jobId);
+        follower.setDaemon(true);
+        follower.start();
+    }
+
+    static JobNarrator start(Configuration job, String jobId, Consumer<String> out) throws IOException {
+        Configuration impatient = new Configuration(job);
+        impatient.setLong(HdfsClientConfigKeys.DFS_CLIENT_SOCKET_TIMEOUT_KEY, DATANODE_TIMEOUT.toMillis());
+        // Clients of one context share open sockets, with their timeouts.
+        impatient.set(HdfsClientConfigKeys.DFS_CLIENT_CONTEXT, "understudy-notices");
+        return new JobNarrator(FileSystem.newInstance(impatient), jobId, out, PATIENCE);
+    }
+
+    /** For a job that is over. Waits a bounded time, and never throws. */
+    void conclude() {
+        String line;
+        try {
+            line = new BoundedCalls(patience).once(this::readEnding);
+        } catch (IOException e) {
+            line = "the job's record cannot be read: " + e.getMessage();
+        }
+        stopPrinting();
+        out.accept(line);
+        close();
+    }
+
+    @Override
+    public void close() {
+        stopPrinting();
+        IOUtils.closeStream(fs);
+    }
+
+    private String readEnding() throws IOException, InterruptedException {
+        boolean recorded = isRecorded();
+        for (int look = 0; !recorded && look < LOOKS_FOR_RECORD; look++) {
+            Thread.sleep(patience.dividedBy(LOOKS_FOR_RECORD).toMillis());
+            recorded = isRecorded();
+        }
+        List<JobEvent> events;
+        try {
+            events = records.read(jobId).events();
+        } catch (FileNotFoundException e) {
+            return "the job's master left no record at " + records.recordPath(jobId);
+        }
+        print(events);
+        return ClosingLine.of(events)
+                + (recorded
+                        ? ". The job's record is " + records.recordPath(jobId)
+                        : ", as far as the unfinished log tells: " + records.logPath(jobId));
+    }
+
+    private void follow() {
+        Set<Segment> seen = new HashSet<>();
+        try {
+            boolean logGoesOn = true;
+            while (logGoesOn && !closed.await(POLL_INTERVAL.toMillis(), TimeUnit.MILLISECONDS)) {
+                logGoesOn = printNewNotices(seen);
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    /** Returns false once the log has become a record, so that a job which nobody waits for leaves no thread. */
+    private boolean printNewNotices(Set<Segment> seen) {
+        try {
+            List<Segment> segments = records.segments(jobId);
+            for (Segment segment : segments) {
+                if (segment.hasNotices() && !seen.contains(segment)) {
+                    print(records.read(jobId, segment));
+                    seen.add(segment);
+                }
+            }
+            return !segments.isEmpty() || !isRecorded();
+        } catch (IOException e) {
+            LOG.debug("Cannot read the log of {} for now", jobId, e);
+            return true;
+        }
+    }
+
+    private boolean isRecorded() throws IOException {
+        return fs.exists(records.recordPath(jobId));
+    }
+
+    private synchronized void print(List<JobEvent> events) {
+        for (JobEvent event : events) {
+            if (closed.getCount() > 0 && event.notice().isPresent() && printed.add(event)) {
+                out.accept(event.notice().get());
+            }
+        }
+    }
+
+    private synchronized void stopPrinting() {
+        closed.countDown();
+    }
+}

@@ -1,0 +1,81 @@
+package org.understudy.runtime.client;
+
+import java.util.HashSet;
+import java.util.Set;
+
+/**
+ * Hadoop's classes that are known to be safe, by exact name. Read a class's source before listing it: it must keep no
+ * state from one record to the next, use no task id, and have no outside effect. A wrapper is never listed.
+ */
+final class KnownClasses {
+    static final Set<String> LINE_INPUT_FORMATS =
+            Set.of("org.apache.hadoop.mapreduce.lib.input.TextInputFormat", "org.apache.hadoop.mapred.TextInputFormat");
+
+    static final Set<String> FILE_OUTPUT_FORMATS = Set.of(
+            "org.apache.hadoop.mapreduce.lib.output.TextOutputFormat",
+            "org.apache.hadoop.mapreduce.lib.output.SequenceFileOutputFormat",
+            "org.apache.hadoop.mapred.TextOutputFormat",
+            "org.apache.hadoop.mapred.SequenceFileOutputFormat");
+
+    static final Set<String> MAPPERS = Set.of(
+            "org.apache.hadoop.mapreduce.Mapper",
+            "org.apache.hadoop.mapreduce.lib.map.InverseMapper",
+            "org.apache.hadoop.mapreduce.lib.map.RegexMapper",
+            "org.apache.hadoop.mapreduce.lib.map.TokenCounterMapper",
+            "org.apache.hadoop.mapred.lib.IdentityMapper",
+            "org.apache.hadoop.mapred.lib.InverseMapper",
+            "org.apache.hadoop.mapred.lib.RegexMapper",
+            "org.apache.hadoop.mapred.lib.TokenCountMapper",
+            "org.apache.hadoop.examples.WordCount$TokenizerMapper",
+            "org.apache.hadoop.examples.WordMean$WordMeanMapper",
+            "org.apache.hadoop.examples.WordMedian$WordMedianMapper",
+            "org.apache.hadoop.examples.WordStandardDeviation$WordStandardDeviationMapper");
+
+    /** Sums of whole numbers: the same in any order of the values, and however often they run as combiners. */
+    static final Set<String> ORDER_FREE_REDUCERS = Set.of(
+            "org.apache.hadoop.mapreduce.lib.reduce.IntSumReducer",
+            "org.apache.hadoop.mapreduce.lib.reduce.LongSumReducer",
+            "org.apache.hadoop.mapred.lib.LongSumReducer",
+            "org.apache.hadoop.examples.WordCount$IntSumReducer",
+            "org.apache.hadoop.examples.WordMean$WordMeanReducer",
+            "org.apache.hadoop.examples.WordMedian$WordMedianReducer",
+            "org.apache.hadoop.examples.WordStandardDeviation$WordStandardDeviationReducer");
+
+    /** The identity reducers keep nothing between keys, but write values in the order in which they come. */
+    static final Set<String> STATELESS_REDUCERS = union(
+            ORDER_FREE_REDUCERS,
+            Set.of("org.apache.hadoop.mapreduce.Reducer", "org.apache.hadoop.mapred.lib.IdentityReducer"));
+
+    static final Set<String> PARTITIONERS = Set.of(
+            "org.apache.hadoop.mapreduce.lib.partition.HashPartitioner",
+            "org.apache.hadoop.mapreduce.lib.partition.BinaryPartitioner",
+            "org.apache.hadoop.mapred.lib.HashPartitioner");
+
+    /**
+     * A key brings its own order and hash. Here and among the comparators, only equal keys compare as equal: otherwise
+     * the order of arrival would pick the key that a reducer sees. That leaves out floating point, for its two zeros.
+     */
+    static final Set<String> KEYS = Set.of(
+            "org.apache.hadoop.io.Text",
+            "org.apache.hadoop.io.BytesWritable",
+            "org.apache.hadoop.io.IntWritable",
+            "org.apache.hadoop.io.LongWritable",
+            "org.apache.hadoop.io.VIntWritable",
+            "org.apache.hadoop.io.VLongWritable",
+            "org.apache.hadoop.io.NullWritable");
+
+    static final Set<String> COMPARATORS = Set.of(
+            "org.apache.hadoop.io.Text$Comparator",
+            "org.apache.hadoop.io.BytesWritable$Comparator",
+            "org.apache.hadoop.io.IntWritable$Comparator",
+            "org.apache.hadoop.io.LongWritable$Comparator",
+            "org.apache.hadoop.io.LongWritable$DecreasingComparator");
+
+    private KnownClasses() {}
+
+    private static Set<String> union(Set<String> first, Set<String> second) {
+        Set<String> both = new HashSet<>(first);
+        both.addAll(second);
+        return Set.copyOf(both);
+    }
+}

@@ -1,0 +1,100 @@
+package org.understudy.runtime.client;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.mapreduce.CryptoUtils;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.understudy.runtime.protocol.Launch;
+import org.understudy.runtime.settings.Settings;
+
+/**
+ * What a job gets.
+ *
+ * @param launch empty for a job that runs on stock Hadoop's master
+ * @param announcement one line for the user: what, why, and how to get more
+ */
+record Protection(Optional<Launch> launch, String announcement) {
+    static Protection of(JobConf job) {
+        if (job.getBoolean(MRJobConfig.JOB_UBERTASK_ENABLE, false)) {
+            return noneUntilSet("uber mode is enabled", MRJobConfig.JOB_UBERTASK_ENABLE + "=false");
+        }
+        if (job.getProfileEnabled()) {
+            return noneUntilSet("its tasks are profiled", MRJobConfig.TASK_PROFILE + "=false");
+        }
+        if (job.getInt(MRJobConfig.MR_NUM_OPPORTUNISTIC_MAPS_PERCENT, 0) > 0) {
+            return noneUntilSet("it asks for opportunistic maps", MRJobConfig.MR_NUM_OPPORTUNISTIC_MAPS_PERCENT + "=0");
+        }
+        DivisibilityRules rules = new DivisibilityRules(job);
+        Divisibility maps = rules.maps();
+        Divisibility reduces = rules.reduces();
+        List<String> sentences = new ArrayList<>(List.of(describeBasics(job, maps), describeMaps(maps)));
+        if (maps.divisible() && !reduces.divisible()) {
+            sentences.add(describeWholeReduces(reduces));
+        }
+        describeSilence(job, maps, reduces).ifPresent(sentences::add);
+        return new Protection(
+                Optional.of(new Launch(maps.divisible(), reduces.divisible())), String.join(" ", sentences));
+    }
+
+    static Protection none(String reason, String remedy) {
+        return new Protection(
+                Optional.empty(),
+                "this job runs on stock Hadoop's master, unprotected, because " + reason + ". " + remedy + ".");
+    }
+
+    private static Protection noneUntilSet(String reason, String setting) {
+        return none(reason, "To protect it, set " + setting);
+    }
+
+    private static String describeBasics(JobConf job, Divisibility maps) {
+        boolean backups = Settings.BACKUPS.get(job).orElse(1) > 0;
+        String basics = "this job gets fast failure detection" + (backups ? ", a warm backup" : "");
+        if (job.getNumReduceTasks() == 0) {
+            return basics + " and slow-node avoidance.";
+        }
+        if (CryptoUtils.isEncryptedSpillEnabled(job)) {
+            return basics + " and slow-node avoidance. Nothing is saved, because its spills are encrypted.";
+        }
+        if (!Settings.CHECKPOINTS.get(job)) {
+            return basics + " and slow-node avoidance. Nothing is saved, because " + Settings.CHECKPOINTS
+                    + " is false.";
+        }
+        return basics + ", slow-node avoidance and " + (maps.divisible() ? "checkpoints." : "saved map output.");
+    }
+
+    private static String describeMaps(Divisibility maps) {
+        if (maps.divisible()) {
+            return "Maps are divisible, because " + maps.reason() + ".";
+        }
+        String remedy = "; if the result is the same wherever the input is cut, set " + Settings.MAP_DIVISIBLE
+                + "=true to have them run as pieces";
+        return "Maps run whole, because " + maps.reason() + (maps.userCanVouch() ? remedy : "") + ".";
+    }
+
+    private static String describeWholeReduces(Divisibility reduces) {
+        String remedy = "; if it keeps nothing from key to key and has no outside effects, set "
+                + Settings.REDUCE_DIVISIBLE + "=true";
+        return "Each reduce needs a fresh JVM, because " + reduces.reason() + (reduces.userCanVouch() ? remedy : "")
+                + ".";
+    }
+
+    private static Optional<String> describeSilence(JobConf job, Divisibility maps, Divisibility reduces) {
+        List<String> held = new ArrayList<>();
+        if (!maps.divisible() && (!job.getMapSpeculativeExecution() || job.getMaxMapAttempts() <= 1)) {
+            held.add("map");
+        }
+        if (job.getNumReduceTasks() > 0
+                && !reduces.divisible()
+                && (!job.getReduceSpeculativeExecution() || job.getMaxReduceAttempts() <= 1)) {
+            held.add("reduce");
+        }
+        if (held.isEmpty() || Settings.TASKS_REPEATABLE.get(job)) {
+            return Optional.empty();
+        }
+        return Optional.of("Silence alone will not re-run a " + String.join(" or ", held)
+                + " task, because speculation is off or only one attempt is allowed; if a task may safely run twice,"
+                + " set " + Settings.TASKS_REPEATABLE + "=true.");
+    }
+}

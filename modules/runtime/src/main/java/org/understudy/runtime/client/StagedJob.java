@@ -1,0 +1,60 @@
+package org.understudy.runtime.client;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.mapreduce.Job;
+import org.apache.hadoop.mapreduce.JobSubmissionFiles;
+import org.apache.hadoop.mapreduce.MRConfig;
+import org.apache.hadoop.yarn.api.records.LocalResource;
+import org.apache.hadoop.yarn.api.records.LocalResourceType;
+import org.apache.hadoop.yarn.api.records.LocalResourceVisibility;
+import org.apache.hadoop.yarn.api.records.URL;
+import org.understudy.runtime.protocol.Launch;
+
+/**
+ * A job's staging folder, as Hadoop's submitter left it.
+ *
+ * @param conf the staged {@code job.xml}; the client's own configuration may be another job's
+ */
+record StagedJob(FileSystem fs, Path folder, JobConf conf) {
+    static StagedJob load(Path folder, Configuration client) throws IOException {
+        FileSystem fs = folder.getFileSystem(client);
+        JobConf conf = new JobConf(false);
+        conf.setClassLoader(client.getClassLoader());
+        try (InputStream in = fs.open(JobSubmissionFiles.getJobConfPath(folder))) {
+            conf.addResource(in, "job.xml");
+            // Parsing is lazy, and the stream is about to close.
+            conf.size();
+        }
+        return new StagedJob(fs, folder, conf);
+    }
+
+    /** Nested jobs and tools read {@code job.xml}, and must work without our jar. */
+    void sayYarn() throws IOException {
+        conf.set(MRConfig.FRAMEWORK_NAME, MRConfig.YARN_FRAMEWORK_NAME);
+        try (OutputStream out = FileSystem.create(
+                fs, JobSubmissionFiles.getJobConfPath(folder), JobSubmissionFiles.JOB_FILE_PERMISSION)) {
+            conf.writeXml(out);
+        }
+    }
+
+    LocalResource uploadJar(String localJar) throws IOException {
+        Path staged = new Path(folder, Launch.JAR);
+        fs.copyFromLocalFile(new Path(localJar), staged);
+        fs.setReplication(staged, (short) conf.getInt(Job.SUBMIT_REPLICATION, Job.DEFAULT_SUBMIT_REPLICATION));
+        fs.setPermission(staged, JobSubmissionFiles.JOB_FILE_PERMISSION);
+        FileStatus status = fs.getFileStatus(staged);
+        return LocalResource.newInstance(
+                URL.fromPath(fs.resolvePath(staged)),
+                LocalResourceType.FILE,
+                LocalResourceVisibility.APPLICATION,
+                status.getLen(),
+                status.getModificationTime());
+    }
+}
