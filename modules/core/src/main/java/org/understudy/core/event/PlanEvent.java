@@ -1,11 +1,20 @@
 package org.understudy.core.event;
 
-/** What the scheduler decided, and what became of each piece. Ranges are bytes from the start of the task's input. */
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What the scheduler decided, and what became of each piece. Ranges are bytes from the start of the task's input, and
+ * a field whose name ends in {@code At} is a time like {@code at}.
+ */
 public sealed interface PlanEvent extends JobEvent {
-    record PieceStarted(long at, long piece, String task, String worker, String node, long start, long end)
+    /** {@code recovery} is the id of the {@link Recovery} whose input this is, or 0. */
+    record PieceStarted(
+            long at, long piece, String task, String worker, String node, long start, long end, int recovery)
             implements PlanEvent {}
 
-    record PieceFinished(long at, long piece, String task, String node, long start, long end) implements PlanEvent {}
+    record PieceFinished(long at, long piece, String task, String node, long start, long end, int recovery)
+            implements PlanEvent {}
 
     /** {@code bytes} of input, as far as the master knows, were read for nothing. */
     record PieceLost(long at, long piece, String task, long bytes) implements PlanEvent {}
@@ -14,4 +23,100 @@ public sealed interface PlanEvent extends JobEvent {
 
     /** The attempt's home starts to merge {@code pieces} pieces, {@code restored} of them from checkpoints. */
     record Assembly(long at, String attempt, int pieces, int restored) implements PlanEvent {}
+
+    /** The paper's three figures for a node: the two times are for one megabyte, and {@code shortfall} is its P. */
+    record Profile(
+            long at,
+            String node,
+            long firstRecordAt,
+            long bytesPerSecond,
+            double communicationMillis,
+            double computationMillis,
+            double shortfall)
+            implements PlanEvent {}
+
+    /** {@code relativeSpeed} is against the median node. */
+    record Straggler(long at, String node, long firstRecordAt, double relativeSpeed, String evidence)
+            implements PlanEvent {
+        @Override
+        public Optional<String> notice() {
+            return Optional.of("node " + node + " is a straggler, at " + Math.round(100 * relativeSpeed)
+                    + "% of the median speed");
+        }
+    }
+
+    record StragglerCleared(long at, String node) implements PlanEvent {
+        @Override
+        public Optional<String> notice() {
+            return Optional.of("node " + node + " is no longer a straggler");
+        }
+    }
+
+    record PoolJoined(long at, String node, String worker, boolean straggler) implements PlanEvent {}
+
+    record PoolLeft(long at, String node, String worker) implements PlanEvent {}
+
+    /** One worker's part in a plan. */
+    record NodeShare(String node, String worker, long bytes, long bytesPerSecond, boolean backup) {}
+
+    /** Unread input was shared out anew; each share is all that its worker now has before it. */
+    record Plan(long at, long movedBytes, List<NodeShare> shares, long expectedFinishAt) implements PlanEvent {}
+
+    /**
+     * The remainder of a worker lost on {@code node} was shared out.
+     *
+     * @param level how often this input has now been lost
+     * @param keptBytes the input of these tasks that checkpoints spare from being read again
+     * @param shares empty if no worker is there to take any
+     * @param heldBack the nodes of the backups that wait for the next level
+     */
+    record Recovery(
+            long at,
+            int id,
+            int level,
+            String node,
+            List<String> tasks,
+            long keptBytes,
+            long leftBytes,
+            List<NodeShare> shares,
+            List<String> heldBack,
+            long expectedFinishAt,
+            boolean meetsDeadline)
+            implements PlanEvent {
+        @Override
+        public Optional<String> notice() {
+            List<String> takers = shares.stream()
+                    .map(share -> share.node() + " (" + Wording.size(share.bytes()) + ")")
+                    .toList();
+            return Optional.of("recovering " + Wording.list(tasks) + (level > 1 ? " at level " + level : "") + ": "
+                    + Wording.size(keptBytes) + " kept by checkpoints, " + Wording.size(leftBytes) + " left for "
+                    + (takers.isEmpty() ? "the next free worker" : Wording.list(takers))
+                    + (heldBack.isEmpty() ? "" : "; holding back " + Wording.list(heldBack)));
+        }
+    }
+
+    /** A task that ran whole on {@code node} was lost with its worker. */
+    record Restart(long at, String task, String node, int level) implements PlanEvent {
+        @Override
+        public Optional<String> notice() {
+            return Optional.of(task + " ran whole on " + node + ", and starts again on another worker");
+        }
+    }
+
+    record Copy(long at, String task, String node) implements PlanEvent {
+        @Override
+        public Optional<String> notice() {
+            return Optional.of(task + " is slow on " + node + ", and gets a copy on another node");
+        }
+    }
+
+    /** {@code chosen} is false for the default deadline, the fault-free estimate plus 10%. */
+    record DeadlineAtRisk(long at, long deadlineAt, long expectedFinishAt, boolean chosen) implements PlanEvent {
+        @Override
+        public Optional<String> notice() {
+            return Optional.of("the deadline" + (chosen ? "" : " (the fault-free estimate plus 10%)")
+                    + " can no longer be met: expect to finish about "
+                    + Wording.time(Math.max(1000, expectedFinishAt - deadlineAt)) + " after it");
+        }
+    }
 }

@@ -28,6 +28,8 @@ public record JobShape(
     }
 
     /**
+     * One map's split.
+     *
      * @param length in bytes; 0 for an empty split, or one that does not tell
      * @param cuttable the task may run as pieces; implies a divisible map phase, reduces, and a length above 0
      * @param hosts where the input is local
@@ -39,6 +41,8 @@ public record JobShape(
     }
 
     /**
+     * What holds for all maps, or for all reduces.
+     *
      * @param divisible its tasks may share a JVM with other divisible tasks; any other task needs an unused JVM
      * @param speculative the same input may be worked on in two live places at once
      * @param runningLimit the most workers that may run its tasks at once

@@ -69,12 +69,7 @@ public sealed interface Signal {
      * @param computation the rest
      */
     record PieceFinished(
-            WorkerName worker,
-            long piece,
-            long end,
-            Duration fixedCost,
-            Duration communication,
-            Duration computation)
+            WorkerName worker, long piece, long end, Duration fixedCost, Duration communication, Duration computation)
             implements Signal {}
 
     /** For a whole map this comes after its {@link AttemptSucceeded}. */

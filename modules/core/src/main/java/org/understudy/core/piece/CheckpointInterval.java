@@ -1,0 +1,45 @@
+package org.understudy.core.piece;
+
+import java.util.Arrays;
+
+/** How long a piece should run, and so how much work a crash can take with it. Times are in seconds. */
+public final class CheckpointInterval {
+    private static final double COST_BUDGET = 0.02;
+    private static final double SHORTEST = 3;
+    private static final double ASSUMED_COST = 0.1;
+    /** A piece may overrun, and its predecessor may still be saving: together they stay under 6%. */
+    private static final double LARGEST_SHARE_OF_JOB = 0.03;
+
+    private final double[] recentCosts = new double[16];
+    private long measured;
+    private double fixedCost = ASSUMED_COST;
+
+    /** Takes the fixed cost of a piece that ran in a warm JVM. */
+    public void observe(double seconds) {
+        recentCosts[(int) (measured++ % recentCosts.length)] = seconds;
+        double[] sorted = Arrays.copyOf(recentCosts, (int) Math.min(measured, recentCosts.length));
+        Arrays.sort(sorted);
+        // A crowded machine only ever adds to the cost, so the lower quartile is nearer the truth than the mean.
+        double quartile = sorted[sorted.length / 4];
+        fixedCost = sorted.length < 4 ? Math.min(quartile, ASSUMED_COST) : quartile;
+    }
+
+    public double fixedCost() {
+        return fixedCost;
+    }
+
+    /**
+     * The interval for one node.
+     *
+     * @param wholeJobSeconds how long this node would take over all of the job's input
+     */
+    public double seconds(double failuresPerHour, double medianFailuresPerHour, double wholeJobSeconds) {
+        double interval = fixedCost / COST_BUDGET;
+        if (failuresPerHour > 0) {
+            interval *= Math.max(0.25, Math.min(2, Math.sqrt(medianFailuresPerHour / failuresPerHour)));
+            double youngDaly = Math.sqrt(2 * fixedCost * 3600 / failuresPerHour);
+            interval = Math.min(interval, youngDaly);
+        }
+        return Math.max(SHORTEST, Math.min(interval, LARGEST_SHARE_OF_JOB * wholeJobSeconds));
+    }
+}

@@ -1,0 +1,24 @@
+package org.understudy.core.piece;
+
+import org.jspecify.annotations.Nullable;
+import org.understudy.core.job.WorkerName;
+
+/**
+ * One entry of the ledger.
+ *
+ * @param holder the worker that runs it or has its output on disk; null once a finished task's ledger is compacted
+ */
+public record Piece(long id, Range range, @Nullable WorkerName holder, State state) {
+    /** RUNNING becomes SAVING or KEPT; SAVING becomes SAVED or KEPT. A piece in any state may be dropped. */
+    public enum State {
+        RUNNING,
+        SAVING,
+        /** Finished, and only ever on its holder's disk. */
+        KEPT,
+        SAVED
+    }
+
+    boolean isReadableAt(WorkerName worker) {
+        return state == State.SAVED || (state != State.RUNNING && worker.equals(holder));
+    }
+}

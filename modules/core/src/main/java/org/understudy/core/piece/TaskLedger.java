@@ -1,0 +1,180 @@
+package org.understudy.core.piece;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.understudy.core.job.WorkerName;
+import org.understudy.core.piece.Piece.State;
+
+/** The pieces of one task, in input order. No two ever overlap, so each range has one winner. */
+public final class TaskLedger {
+    private static final int PACKED_FIELDS = 3;
+
+    private final long extent;
+    private List<Piece> pieces = new ArrayList<>();
+    private long @Nullable [] packed;
+
+    /** An input of no known length counts as one byte, so that its whole output is still one piece. */
+    public TaskLedger(long length) {
+        this.extent = Math.max(1, length);
+    }
+
+    public Range whole() {
+        return new Range(0, extent);
+    }
+
+    public List<Piece> pieces() {
+        return Collections.unmodifiableList(packed == null ? pieces : unpack(packed));
+    }
+
+    public void begin(long id, Range range, WorkerName worker) {
+        List<Piece> entries = editable();
+        int at = entries.size();
+        while (at > 0 && entries.get(at - 1).range().end() > range.start()) {
+            at--;
+        }
+        if (range.end() > extent
+                || (at < entries.size() && entries.get(at).range().overlaps(range))) {
+            throw new IllegalStateException("Piece " + id + " at " + range + " does not fit among " + entries);
+        }
+        entries.add(at, new Piece(id, range, worker, State.RUNNING));
+    }
+
+    /** The piece ends at {@code end}; the rest of its range is a gap again. */
+    public void finish(long id, long end, boolean saving) {
+        int at = require(id, State.RUNNING);
+        Piece piece = pieces.get(at);
+        if (end > piece.range().end()) {
+            throw new IllegalStateException(piece + " cannot end at " + end);
+        }
+        Range covered = new Range(piece.range().start(), end);
+        pieces.set(at, new Piece(id, covered, piece.holder(), saving ? State.SAVING : State.KEPT));
+    }
+
+    public void endSave(long id, boolean saved) {
+        int at = require(id, State.SAVING);
+        Piece piece = pieces.get(at);
+        pieces.set(at, new Piece(id, piece.range(), piece.holder(), saved ? State.SAVED : State.KEPT));
+    }
+
+    public boolean holds(long id) {
+        return pieces().stream().anyMatch(piece -> piece.id() == id);
+    }
+
+    public Optional<Piece> drop(long id) {
+        int at = indexOf(id);
+        return at < 0 ? Optional.empty() : Optional.of(pieces.remove(at));
+    }
+
+    public void clear() {
+        editable().clear();
+    }
+
+    /** The input that is in no piece and in none of the {@code reserved} ranges. */
+    public List<Range> gapsOutside(List<Range> reserved) {
+        List<Range> taken = new ArrayList<>(reserved);
+        pieces().forEach(piece -> taken.add(piece.range()));
+        taken.sort(Comparator.comparingLong(Range::start));
+        List<Range> gaps = new ArrayList<>();
+        long position = 0;
+        for (Range range : taken) {
+            if (range.start() > position) {
+                gaps.add(new Range(position, range.start()));
+            }
+            position = Math.max(position, range.end());
+        }
+        if (position < extent) {
+            gaps.add(new Range(position, extent));
+        }
+        return gaps;
+    }
+
+    public boolean canAssembleAt(WorkerName home) {
+        long readable = 0;
+        for (Piece piece : pieces()) {
+            readable += piece.isReadableAt(home) ? piece.range().length() : 0;
+        }
+        return readable == extent;
+    }
+
+    /** The pieces to merge, checked to follow each other without gap or overlap from the first byte to the last. */
+    public List<Long> tilingAt(WorkerName home) {
+        List<Long> ids = new ArrayList<>();
+        long position = 0;
+        for (Piece piece : pieces()) {
+            if (piece.range().start() != position || !piece.isReadableAt(home)) {
+                break;
+            }
+            ids.add(piece.id());
+            position = piece.range().end();
+        }
+        if (position != extent) {
+            throw new IllegalStateException(home + " has nothing for byte " + position + " among " + pieces());
+        }
+        return List.copyOf(ids);
+    }
+
+    public long bytesIn(State state) {
+        long bytes = 0;
+        for (Piece piece : pieces()) {
+            bytes += piece.state() == state ? piece.range().length() : 0;
+        }
+        return bytes;
+    }
+
+    public boolean isSaved() {
+        return bytesIn(State.SAVED) == extent;
+    }
+
+    /** Shrinks to three numbers a piece if all are saved. Most tasks of a large job are finished ones. */
+    public void compact() {
+        if (packed != null || pieces.stream().anyMatch(piece -> piece.state() != State.SAVED)) {
+            return;
+        }
+        long[] fields = new long[pieces.size() * PACKED_FIELDS];
+        int at = 0;
+        for (Piece piece : pieces) {
+            fields[at++] = piece.id();
+            fields[at++] = piece.range().start();
+            fields[at++] = piece.range().end();
+        }
+        packed = fields;
+        pieces = List.of();
+    }
+
+    private int require(long id, State state) {
+        int at = indexOf(id);
+        if (at < 0 || pieces.get(at).state() != state) {
+            throw new IllegalStateException("Piece " + id + " is not " + state + " among " + pieces);
+        }
+        return at;
+    }
+
+    private int indexOf(long id) {
+        List<Piece> entries = editable();
+        int at = entries.size() - 1;
+        while (at >= 0 && entries.get(at).id() != id) {
+            at--;
+        }
+        return at;
+    }
+
+    private List<Piece> editable() {
+        if (packed != null) {
+            pieces = unpack(packed);
+            packed = null;
+        }
+        return pieces;
+    }
+
+    private static List<Piece> unpack(long[] fields) {
+        List<Piece> entries = new ArrayList<>();
+        for (int at = 0; at < fields.length; at += PACKED_FIELDS) {
+            entries.add(new Piece(fields[at], new Range(fields[at + 1], fields[at + 2]), null, State.SAVED));
+        }
+        return entries;
+    }
+}

@@ -1,0 +1,125 @@
+package org.understudy.core.schedule;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.understudy.core.history.NodeOutlook;
+import org.understudy.core.job.JobShape;
+import org.understudy.core.job.TaskKind;
+import org.understudy.core.piece.CheckpointInterval;
+import org.understudy.core.straggler.StragglerDetector;
+
+/** The state that the scheduler's parts share, and the rules on who may run what. */
+final class Board {
+    final JobShape job;
+    final Policy policy;
+    final Journal journal;
+    final Tasks tasks;
+    final Workers workers = new Workers();
+    final StragglerDetector detector;
+    final CheckpointInterval interval = new CheckpointInterval();
+
+    boolean saving;
+    boolean mapsDivisible;
+    boolean faulted;
+    /** A piece was ended for its tail, or input came back to a worker: worth a new plan at once. */
+    boolean planDue;
+
+    private final List<Order> orders = new ArrayList<>();
+    private double pressureSince = Double.NaN;
+    private long lastPiece;
+
+    Board(JobShape job, Policy policy, NodeOutlook outlook, Journal journal) {
+        this.job = job;
+        this.policy = policy;
+        this.journal = journal;
+        this.tasks = new Tasks(job);
+        this.detector = new StragglerDetector(outlook, policy.stragglerThreshold(), new ProfileLog(journal));
+        this.saving = policy.saving() && job.reduces() > 0;
+        this.mapsDivisible = job.mapPhase().divisible();
+    }
+
+    static double seconds(Duration duration) {
+        return duration.toNanos() / 1e9;
+    }
+
+    double now() {
+        return journal.now();
+    }
+
+    long newPiece() {
+        return ++lastPiece;
+    }
+
+    void order(Order order) {
+        orders.add(order);
+    }
+
+    List<Order> takeOrders() {
+        List<Order> taken = List.copyOf(orders);
+        orders.clear();
+        return taken;
+    }
+
+    void setPressure(boolean othersWaiting) {
+        if (othersWaiting != underPressure()) {
+            pressureSince = othersWaiting ? now() : Double.NaN;
+        }
+    }
+
+    boolean underPressure() {
+        return !Double.isNaN(pressureSince);
+    }
+
+    double pressureSeconds() {
+        return underPressure() ? now() - pressureSince : 0;
+    }
+
+    boolean isDivisible(TaskKind kind) {
+        return kind == TaskKind.MAP ? mapsDivisible : job.reducePhase().divisible();
+    }
+
+    boolean isCuttable(Task task) {
+        return mapsDivisible && task.input.cuttable();
+    }
+
+    /** Whether there is input that could go from one worker to another. */
+    boolean canShare() {
+        return saving && mapsDivisible && tasks.unfinishedCuttable() > 0;
+    }
+
+    boolean canRun(Worker worker, TaskKind kind) {
+        return fits(worker, kind) && (isDivisible(kind) || worker.jvm == Worker.Jvm.UNUSED);
+    }
+
+    /** Its container suits the kind and its JVM is not used up, which is all that restoring a map asks. */
+    boolean fits(Worker worker, TaskKind kind) {
+        return (job.workersInterchangeable() || worker.grantedFor == kind) && worker.jvm != Worker.Jvm.SPENT;
+    }
+
+    boolean canTakeShares(Worker worker) {
+        return worker.isDependable() && !worker.runsWhole() && canRun(worker, TaskKind.MAP);
+    }
+
+    int freeSlots(TaskKind kind) {
+        return job.phase(kind).runningLimit() - workers.running(kind);
+    }
+
+    double speed(Worker worker) {
+        return detector.speed(worker.node);
+    }
+
+    boolean seemsSlow(Worker worker) {
+        return detector.seemsSlow(worker.node);
+    }
+
+    double intervalFor(Worker worker) {
+        if (policy.checkpointInterval().isPresent()) {
+            return seconds(policy.checkpointInterval().get());
+        }
+        return interval.seconds(
+                worker.node.failuresPerHour(),
+                detector.medianFailuresPerHour(worker.node),
+                detector.knowsSpeeds() ? tasks.inputBytes / speed(worker) : Double.POSITIVE_INFINITY);
+    }
+}

@@ -1,0 +1,230 @@
+package org.understudy.core.straggler;
+
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.TreeMap;
+import org.understudy.core.history.NodeOutlook;
+import org.understudy.core.job.NodeName;
+import org.understudy.core.straggler.NodeProfile.Standing;
+
+/** Compares each node with the median one. Slowness alone only raises a doubt, which a cross-check settles. */
+public final class StragglerDetector {
+    /** Told of each change that is worth recording. */
+    public interface Listener {
+        void profiled(NodeProfile node, double speed, double shortfall);
+
+        void foundStraggler(NodeProfile node, double relativeSpeed, String evidence);
+
+        void recovered(NodeProfile node);
+    }
+
+    private static final int LATEST = 3;
+    private static final double FAR_SLOWER = 0.55;
+    private static final double STANDARD_ERRORS = 3;
+    private static final double CHANGE_WORTH_REPORTING = 1.3;
+    private static final int OTHER_TASKS_TO_CONVICT = 2;
+    /** Plans need some speed before the first is measured, and a stalled node must not look infinitely slow. */
+    private static final double NOMINAL_SPEED = 1 << 20;
+
+    private static final double LEAST_RELATIVE_SPEED = 0.01;
+
+    private final Map<NodeName, NodeProfile> nodes = new LinkedHashMap<>();
+    private final NodeOutlook outlook;
+    private final double threshold;
+    private final Listener listener;
+    private double medianSpeed;
+    private double medianFailuresPerHour;
+    private int nodesInFailureMedian;
+
+    public StragglerDetector(NodeOutlook outlook, double threshold, Listener listener) {
+        this.outlook = outlook;
+        this.threshold = threshold;
+        this.listener = listener;
+    }
+
+    public NodeProfile profile(NodeName node) {
+        return nodes.computeIfAbsent(
+                node,
+                name -> new NodeProfile(
+                        name,
+                        outlook.failuresPerHour(name.host()),
+                        outlook.relativeSpeed(name.host()).orElse(1)));
+    }
+
+    public Collection<NodeProfile> profiles() {
+        return Collections.unmodifiableCollection(nodes.values());
+    }
+
+    public void setLost(NodeName node, boolean lost) {
+        NodeProfile profile = nodes.get(node);
+        if (profile != null) {
+            profile.lost = lost;
+        }
+    }
+
+    /** Takes the medians anew and judges every node against them. */
+    public void review() {
+        takeMedianSpeed();
+        if (nodesInFailureMedian != nodes.size()) {
+            nodesInFailureMedian = nodes.size();
+            medianFailuresPerHour = nodes.values().stream()
+                    .mapToDouble(NodeProfile::failuresPerHour)
+                    .sorted()
+                    .toArray()[nodes.size() / 2];
+        }
+        for (NodeProfile node : nodes.values()) {
+            if (node.isProfiled() && !node.lost && knowsSpeeds()) {
+                judge(node);
+                reportIfChanged(node);
+            }
+        }
+    }
+
+    public boolean knowsSpeeds() {
+        return medianSpeed > 0;
+    }
+
+    public double medianSpeed() {
+        return knowsSpeeds() ? medianSpeed : NOMINAL_SPEED;
+    }
+
+    public double medianFailuresPerHour(NodeProfile orElse) {
+        return nodesInFailureMedian == 0 ? orElse.failuresPerHour() : medianFailuresPerHour;
+    }
+
+    /** The speed to plan with: as measured, or for a node without a profile what its history suggests. */
+    public double speed(NodeProfile node) {
+        double expected = node.isProfiled() ? LEAST_RELATIVE_SPEED : node.expectedRelativeSpeed();
+        return Math.max(node.measuredSpeed(), Math.max(expected, LEAST_RELATIVE_SPEED) * medianSpeed());
+    }
+
+    public double relativeSpeed(NodeProfile node) {
+        return speed(node) / medianSpeed();
+    }
+
+    public double shortfall(NodeProfile node) {
+        return node.window.shortfall(medianSpeed());
+    }
+
+    /** Slow in this job or, until it is profiled, in earlier ones. */
+    public boolean seemsSlow(NodeProfile node) {
+        return node.standing != Standing.NORMAL || (!node.isProfiled() && node.expectedRelativeSpeed() < 1 - threshold);
+    }
+
+    /**
+     * Settles a doubt by the node's rate on input that is known to be ordinary.
+     *
+     * @return true if the node is slow, false if its input was costly
+     */
+    public boolean crossCheck(NodeProfile node, double rateOnOrdinaryInput) {
+        double halfway = Math.sqrt(speed(node) * medianSpeed());
+        double stillSlow = Math.min((1 - threshold) * medianSpeed(), Math.max(halfway, FAR_SLOWER * medianSpeed()));
+        if (rateOnOrdinaryInput < stillSlow) {
+            convict(node, "it is as slow on input that another node found ordinary");
+            return true;
+        }
+        acquit(node);
+        return false;
+    }
+
+    public void convict(NodeProfile node, String evidence) {
+        if (node.standing != Standing.STRAGGLER) {
+            node.standing = Standing.STRAGGLER;
+            listener.foundStraggler(node, relativeSpeed(node), evidence);
+        }
+    }
+
+    /** The input was to blame, so the node's samples say nothing about it. */
+    public void acquit(NodeProfile node) {
+        node.window.keepLatest(0);
+        restore(node);
+    }
+
+    /** By host, for nodes that were profiled beside another and are not in doubt. */
+    public Map<String, Double> relativeSpeeds() {
+        Map<String, Double> speeds = new TreeMap<>();
+        int told = 0;
+        for (NodeProfile node : nodes.values()) {
+            boolean unexplained = node.standing != Standing.STRAGGLER && relativeSpeed(node) < FAR_SLOWER;
+            if (node.isProfiled() && node.standing != Standing.DOUBTED && !unexplained) {
+                speeds.merge(node.name().host(), relativeSpeed(node), Math::max);
+                told++;
+            }
+        }
+        return told < 2 ? Map.of() : Map.copyOf(speeds);
+    }
+
+    /** Nodes under half of the upper quartile are left out, or a slow majority would pass for normal. */
+    private void takeMedianSpeed() {
+        double[] speeds = new double[nodes.size()];
+        int count = 0;
+        for (NodeProfile node : nodes.values()) {
+            if (!node.lost && node.measuredSpeed() > 0) {
+                speeds[count++] = node.measuredSpeed();
+            }
+        }
+        if (count == 0) {
+            return;
+        }
+        Arrays.sort(speeds, 0, count);
+        double upperQuartile = speeds[(int) Math.round(0.75 * (count - 1))];
+        int first = 0;
+        while (speeds[first] < FAR_SLOWER * upperQuartile) {
+            first++;
+        }
+        medianSpeed = (speeds[(first + count - 1) / 2] + speeds[(first + count) / 2]) / 2;
+    }
+
+    private void judge(NodeProfile node) {
+        SpeedWindow window = node.window;
+        if (node.standing == Standing.NORMAL) {
+            doubtIfSlow(node);
+        } else if (window.slowestOfLatest(LATEST) >= (1 - threshold) * medianSpeed) {
+            window.keepLatest(LATEST);
+            restore(node);
+        } else if (window.speed() >= (1 - threshold / 2) * medianSpeed) {
+            restore(node);
+        } else if (node.tasksSinceDoubt >= OTHER_TASKS_TO_CONVICT
+                && window.fastestOfLatest(LATEST) < FAR_SLOWER * medianSpeed) {
+            convict(node, "it was slow on one task after another");
+        }
+    }
+
+    private void doubtIfSlow(NodeProfile node) {
+        SpeedWindow window = node.window;
+        double limit = (1 - threshold) * medianSpeed;
+        boolean farSlower = window.fastestOfLatest(LATEST) < Math.min(limit, FAR_SLOWER * medianSpeed);
+        boolean steadilySlower = window.size() == SpeedWindow.CAPACITY
+                && window.speed() < limit
+                && window.speed() + STANDARD_ERRORS * window.standardError() < limit;
+        if (farSlower) {
+            window.keepLatest(LATEST);
+        }
+        if (farSlower || steadilySlower) {
+            node.standing = Standing.DOUBTED;
+            node.tasksSinceDoubt = 0;
+        }
+    }
+
+    private void restore(NodeProfile node) {
+        boolean wasStraggler = node.standing == Standing.STRAGGLER;
+        node.standing = Standing.NORMAL;
+        if (wasStraggler) {
+            listener.recovered(node);
+        }
+    }
+
+    private void reportIfChanged(NodeProfile node) {
+        double speed = speed(node);
+        boolean changed = speed > node.reportedSpeed * CHANGE_WORTH_REPORTING
+                || speed < node.reportedSpeed / CHANGE_WORTH_REPORTING;
+        // A whole map never tells its communication time, so that is not waited for beyond half a window.
+        if (changed && (node.hasPieceTimes() || node.window.size() > SpeedWindow.CAPACITY / 2)) {
+            node.reportedSpeed = speed;
+            listener.profiled(node, speed, shortfall(node));
+        }
+    }
+}
