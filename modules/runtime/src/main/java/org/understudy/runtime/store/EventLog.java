@@ -42,7 +42,7 @@ public final class EventLog implements AutoCloseable {
     private final AtomicReference<State> state = new AtomicReference<>(State.OPEN);
     private final Thread writer = new Thread(this::writeSegments, "understudy-event-log");
 
-    // These belong to the writer. A failed batch is tried again unchanged, as its rename may yet have happened.
+    // The writer's, while it lives. A failed batch is tried again unchanged, as its rename may yet have happened.
     private @Nullable Batch unwritten;
     private int batchedEvents;
     private int batches;
@@ -86,10 +86,15 @@ public final class EventLog implements AutoCloseable {
             return;
         }
         awaitWriter(patience);
+        // A writer that is stuck must not start another draft once the log's folder is gone.
+        writer.interrupt();
         try {
             writeRecord();
         } catch (IOException e) {
             LOG.warn("The record of {} is not written; what was logged stays in its segments: {}", jobId, e.toString());
+            if (!writer.isAlive()) {
+                flush();
+            }
         }
     }
 
@@ -113,7 +118,8 @@ public final class EventLog implements AutoCloseable {
     private void writeRecord() throws IOException {
         JobRecord earlier = calls.repeatingIfStuck(() -> records.readUpTo(jobId, masterAttempt - 1));
         if (earlier.masterAttempt() >= masterAttempt) {
-            throw new IOException("master " + earlier.masterAttempt() + " has written it");
+            LOG.warn("The record of {} stays as master {} wrote it", jobId, earlier.masterAttempt());
+            return;
         }
         List<JobEvent> all = new ArrayList<>(earlier.events());
         all.addAll(events());
@@ -133,8 +139,11 @@ public final class EventLog implements AutoCloseable {
                 if (wakeUps.tryAcquire((failing ? patience : interval).toMillis(), TimeUnit.MILLISECONDS)) {
                     wakeUps.drainPermits();
                 }
-                last = state.get() != State.OPEN;
-                flush();
+                State now = state.get();
+                last = now != State.OPEN;
+                if (now != State.FINISHED) {
+                    flush();
+                }
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
@@ -164,9 +173,6 @@ public final class EventLog implements AutoCloseable {
     }
 
     private void write(Batch batch) throws IOException {
-        if (state.get() == State.FINISHED) {
-            return;
-        }
         unwritten = batch;
         Path draft = writeDraft(batch.events());
         calls.once(() -> folder.publish(

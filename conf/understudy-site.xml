@@ -1,0 +1,19 @@
+<?xml version="1.0"?>
+<!--
+  Turns Understudy on for a client that has understudy.jar on HADOOP_CLASSPATH. Pass this file to a job with -conf, or
+  copy its properties into the client's mapred-site.xml. Keep it out of the site files of the cluster's own nodes: a
+  process that has the switch without the jar cannot submit jobs. docs/settings.md lists every setting.
+-->
+<configuration>
+  <property>
+    <name>mapreduce.framework.name</name>
+    <value>understudy</value>
+  </property>
+
+  <!-- Your ZooKeeper quorum, such as zk1:2181,zk2:2181,zk3:2181. With it, all jobs share one limit on checkpoints
+       written at once. Left empty, each job keeps its own. -->
+  <property>
+    <name>understudy.zk.address</name>
+    <value></value>
+  </property>
+</configuration>

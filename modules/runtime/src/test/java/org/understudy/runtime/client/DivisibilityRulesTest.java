@@ -1,0 +1,154 @@
+package org.understudy.runtime.client;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.lang.reflect.Field;
+import java.util.Set;
+import org.apache.hadoop.io.Text;
+import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.mapred.lib.LongSumReducer;
+import org.apache.hadoop.mapred.lib.TokenCountMapper;
+import org.apache.hadoop.mapreduce.Mapper;
+import org.apache.hadoop.mapreduce.Reducer;
+import org.apache.hadoop.mapreduce.lib.reduce.IntSumReducer;
+import org.apache.hadoop.mapreduce.task.annotation.Checkpointable;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class DivisibilityRulesTest {
+    @Checkpointable
+    static class MarkedMapper extends Mapper<Object, Text, Text, Text> {}
+
+    static class HeirOfMarkedMapper extends MarkedMapper {}
+
+    @Checkpointable
+    static class MarkedReducer extends Reducer<Text, Text, Text, Text> {}
+
+    static class HeirOfListedReducer extends IntSumReducer<Text> {}
+
+    private final JobConf job = Jobs.exampleWordCount();
+
+    @Test
+    void wordCountIsDivisibleInBothApis() {
+        assertThat(maps(job).divisible()).isTrue();
+        assertThat(reduces(job).divisible()).isTrue();
+        assertThat(maps(oldApiWordCount()).divisible()).isTrue();
+        assertThat(reduces(oldApiWordCount()).divisible()).isTrue();
+    }
+
+    @Test
+    void userCodeMustCarryTheAnnotationItself() {
+        job.set("mapreduce.job.map.class", MarkedMapper.class.getName());
+        job.set("mapreduce.job.reduce.class", MarkedReducer.class.getName());
+        assertThat(maps(job).divisible()).isTrue();
+        assertThat(reduces(job).divisible()).isTrue();
+
+        job.set("mapreduce.job.map.class", HeirOfMarkedMapper.class.getName());
+        job.set("mapreduce.job.reduce.class", HeirOfListedReducer.class.getName());
+        assertThat(maps(job).reason()).contains("HeirOfMarkedMapper");
+        assertThat(reduces(job).reason()).contains("HeirOfListedReducer");
+    }
+
+    @Test
+    void theIdentityReducerIsStatelessButShowsTheOrderOfValues() {
+        job.unset("mapreduce.job.reduce.class");
+        assertThat(maps(job).reason()).endsWith("mapreduce.Reducer may depend on the order of values");
+        assertThat(reduces(job).divisible()).isTrue();
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "mapreduce.job.map.class, com.example.NotOnTheClient",
+        "mapreduce.job.map.class, org.apache.hadoop.mapreduce.lib.chain.ChainMapper",
+        "mapreduce.job.map.class, org.apache.hadoop.mapreduce.lib.map.MultithreadedMapper",
+        "mapreduce.job.partitioner.class, com.example.RoundRobin",
+        "mapreduce.job.combine.class, com.example.Mean",
+        "mapred.combiner.class, com.example.Mean",
+        "mapreduce.job.reduce.class, com.example.First",
+        "mapreduce.map.output.key.class, com.example.Pair",
+        "mapreduce.job.output.key.comparator.class, com.example.IgnoreCase",
+        "mapreduce.job.output.group.comparator.class, com.example.IgnoreCase",
+        "mapreduce.job.combiner.group.comparator.class, com.example.IgnoreCase"
+    })
+    void theUserMayVouchForUnknownCode(String key, String className) {
+        job.set(key, className);
+        assertThat(maps(job).divisible()).isFalse();
+        assertThat(maps(job).reason()).contains(className);
+        assertThat(maps(job).userCanVouch()).isTrue();
+        job.set("understudy.map.divisible", "true");
+        assertThat(maps(job).divisible()).isTrue();
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "mapreduce.job.inputformat.class, org.apache.hadoop.mapreduce.lib.input.NLineInputFormat, NLineInputFormat",
+        "textinputformat.record.delimiter, ;, delimiter",
+        "mapreduce.input.linerecordreader.line.maxlength, 100, maxlength",
+        "mapred.min.split.size, 2, split.minsize",
+        "mapreduce.map.skip.maxrecords, 1, skipping",
+        "mapreduce.job.map.output.collector.class, com.example.Native, collector",
+        "mapreduce.job.reduces, 0, no reduces",
+        "understudy.map.divisible, false, is false"
+    })
+    void vouchingOverridesNoLimit(String key, String value, String reason) {
+        job.set("understudy.map.divisible", "true");
+        job.set(key, value);
+        assertThat(maps(job).divisible()).isFalse();
+        assertThat(maps(job).reason()).contains(reason);
+        assertThat(maps(job).userCanVouch()).isFalse();
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "mapred.map.runner.class, org.apache.hadoop.streaming.PipeMapRunner",
+        "mapred.input.format.class, org.apache.hadoop.mapred.SequenceFileInputFormat",
+        "mapred.mapper.class, com.example.Header",
+        "mapred.partitioner.class, com.example.RoundRobin",
+        "mapred.reducer.class, org.apache.hadoop.mapred.lib.IdentityReducer"
+    })
+    void theOldApisKeysCountForTheOldApiAlone(String key, String className) {
+        JobConf old = oldApiWordCount();
+        old.set(key, className);
+        job.set(key, className);
+        assertThat(maps(old).divisible()).isFalse();
+        assertThat(maps(old).reason()).contains(className);
+        assertThat(maps(job).divisible()).isTrue();
+    }
+
+    @Test
+    void aReduceThatWritesToADatabaseIsNeverDivisible() {
+        job.set("understudy.reduce.divisible", "true");
+        job.set("mapreduce.job.outputformat.class", "org.apache.hadoop.mapreduce.lib.db.DBOutputFormat");
+        assertThat(reduces(job).divisible()).isFalse();
+        assertThat(reduces(job).reason()).contains("DBOutputFormat");
+    }
+
+    @Test
+    void everyListedClassExists() throws ReflectiveOperationException {
+        for (Field list : KnownClasses.class.getDeclaredFields()) {
+            assertThat((Set<?>) list.get(null))
+                    .allSatisfy(name -> assertThat(job.getClassByNameOrNull((String) name))
+                            .as("%s", name)
+                            .isNotNull());
+        }
+    }
+
+    private static JobConf oldApiWordCount() {
+        JobConf old = new JobConf();
+        old.setMapperClass(TokenCountMapper.class);
+        old.setCombinerClass(LongSumReducer.class);
+        old.setReducerClass(LongSumReducer.class);
+        old.setOutputKeyClass(Text.class);
+        old.setNumReduceTasks(2);
+        return old;
+    }
+
+    private static Divisibility maps(JobConf job) {
+        return new DivisibilityRules(job).maps();
+    }
+
+    private static Divisibility reduces(JobConf job) {
+        return new DivisibilityRules(job).reduces();
+    }
+}

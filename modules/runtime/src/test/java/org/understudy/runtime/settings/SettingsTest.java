@@ -1,0 +1,87 @@
+package org.understudy.runtime.settings;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.time.Duration;
+import org.apache.hadoop.conf.Configuration;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class SettingsTest {
+    private final Configuration conf = new Configuration(false);
+
+    @Test
+    void everyDefaultIsAValueOfItsType() {
+        assertThat(Settings.all())
+                .allSatisfy(setting -> assertThat(setting.get(conf)).isNotNull());
+        assertThat(Settings.NODE_SILENCE.get(conf)).isEqualTo(Duration.ofSeconds(4));
+        assertThat(Settings.MAP_DIVISIBLE.get(conf)).isEqualTo(Declaration.AUTO);
+        assertThat(Settings.BACKUPS.get(conf)).isEmpty();
+    }
+
+    @Test
+    void readsTypedValues() {
+        conf.set("understudy.detection.node-silence", " 2500ms ");
+        conf.set("understudy.deadline", "90m");
+        conf.set("understudy.backups", "0");
+        conf.set("understudy.map.divisible", "TRUE");
+        conf.set("understudy.zk.address", "zk-1.example:2181,[::1]:2181/jobs");
+        conf.set("understudy.checkpoint.enabled", "");
+
+        assertThatCode(() -> Settings.validate(conf)).doesNotThrowAnyException();
+        assertThat(Settings.NODE_SILENCE.get(conf)).isEqualTo(Duration.ofMillis(2500));
+        assertThat(Settings.DEADLINE.get(conf)).contains(Duration.ofMinutes(90));
+        assertThat(Settings.BACKUPS.get(conf)).contains(0);
+        assertThat(Settings.MAP_DIVISIBLE.get(conf)).isEqualTo(Declaration.TRUE);
+        assertThat(Settings.CHECKPOINTS.get(conf)).isTrue();
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "understudy.detection.node-silence, 4",
+        "understudy.detection.node-silence, 1999ms",
+        "understudy.detection.worker-silence, -10s",
+        "understudy.deadline, 99999999999999999999d",
+        "understudy.checkpoint.interval, 0s",
+        "understudy.backups, -1",
+        "understudy.recovery.levels, 1.5",
+        "understudy.checkpoint.enabled, yes",
+        "understudy.map.divisible, maybe",
+        "understudy.straggler.threshold, NaN",
+        "understudy.straggler.threshold, 0.0",
+        "understudy.straggler.threshold, 1",
+        "understudy.zk.address, zk:port"
+    })
+    void namesABadValue(String key, String value) {
+        conf.set(key, value);
+        assertThatThrownBy(() -> Settings.validate(conf))
+                .isInstanceOf(BadSettingException.class)
+                .hasMessageStartingWith(key + " is \"" + value + "\", but must be ");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "understudy.map.divisable, understudy.map.divisible",
+        "understudy.backup, understudy.backups",
+        "understudy.bakups, understudy.backups",
+        "understudy.dedline, understudy.deadline",
+        "understudy.node-silence, understudy.detection.node-silence",
+        "understudy.checkpoints.enabled, understudy.checkpoint.enabled"
+    })
+    void namesAnUnknownKeyWithTheNearest(String unknown, String nearest) {
+        conf.set(unknown, "1");
+        assertThatThrownBy(() -> Settings.validate(conf))
+                .hasMessage(unknown + " is not a setting (the nearest is " + nearest + ")");
+    }
+
+    @Test
+    void namesEveryProblemAtOnce() {
+        conf.set("understudy.backups", "many");
+        conf.set("understudy.deadlines", "1h");
+        assertThatThrownBy(() -> Settings.validate(conf))
+                .hasMessageContainingAll("understudy.backups is", "understudy.deadlines is");
+    }
+}
