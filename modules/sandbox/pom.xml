@@ -15,8 +15,18 @@
 
   <dependencies>
     <dependency>
-      <groupId>org.understudy</groupId>
-      <artifactId>understudy-cli</artifactId>
+      <!-- For the launcher alone. It comes before Hadoop's binding, so that SLF4J picks it. -->
+      <groupId>ch.qos.logback</groupId>
+      <artifactId>logback-classic</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
     </dependency>
     <dependency>
       <groupId>org.apache.hadoop</groupId>
@@ -27,8 +37,115 @@
       <artifactId>hadoop-client</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-mapreduce-examples</artifactId>
+      <scope>runtime</scope>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
       <groupId>org.apache.curator</groupId>
       <artifactId>curator-test</artifactId>
     </dependency>
+    <dependency>
+      <!-- The version that Hadoop ships, not curator-test's. -->
+      <groupId>org.apache.zookeeper</groupId>
+      <artifactId>zookeeper</artifactId>
+      <version>3.8.6</version>
+      <exclusions>
+        <exclusion>
+          <groupId>ch.qos.logback</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>io.netty</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <!-- MiniDFSCluster calls JUnit's assertions. -->
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter-api</artifactId>
+      <scope>compile</scope>
+    </dependency>
   </dependencies>
+
+  <build>
+    <finalName>understudy-sandbox</finalName>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
+        <directory>src/main/filtered-resources</directory>
+        <filtering>true</filtering>
+      </resource>
+    </resources>
+    <plugins>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <!-- What daemons, containers and clients run on: the jars of a Hadoop release. -->
+            <id>hadoop-class-path</id>
+            <phase>generate-resources</phase>
+            <goals>
+              <goal>build-classpath</goal>
+            </goals>
+            <configuration>
+              <includeScope>runtime</includeScope>
+              <excludeGroupIds>ch.qos.logback,info.picocli,org.junit,org.opentest4j,org.apiguardian,org.jspecify</excludeGroupIds>
+              <excludeArtifactIds>curator-test,hadoop-minicluster,hadoop-mapreduce-examples</excludeArtifactIds>
+              <excludeClassifiers>tests</excludeClassifiers>
+              <outputFile>${project.build.outputDirectory}/org/understudy/sandbox/hadoop.classpath</outputFile>
+            </configuration>
+          </execution>
+          <execution>
+            <!-- The NameNode and DataNode need their web pages, which Maven has only in this test jar. -->
+            <id>hdfs-web-pages</id>
+            <phase>generate-resources</phase>
+            <goals>
+              <goal>unpack-dependencies</goal>
+            </goals>
+            <configuration>
+              <includeArtifactIds>hadoop-hdfs</includeArtifactIds>
+              <includeClassifiers>tests</includeClassifiers>
+              <includes>webapps/hdfs/**,webapps/datanode/**,webapps/static/**</includes>
+              <outputDirectory>${project.build.directory}/hdfs-web-pages</outputDirectory>
+            </configuration>
+          </execution>
+          <execution>
+            <id>examples-class-path</id>
+            <phase>generate-resources</phase>
+            <goals>
+              <goal>build-classpath</goal>
+            </goals>
+            <configuration>
+              <includeArtifactIds>hadoop-mapreduce-examples</includeArtifactIds>
+              <outputFile>${project.build.outputDirectory}/org/understudy/sandbox/examples.classpath</outputFile>
+            </configuration>
+          </execution>
+          <execution>
+            <!-- What scripts/understudy runs on. -->
+            <id>launcher-class-path</id>
+            <phase>generate-resources</phase>
+            <goals>
+              <goal>build-classpath</goal>
+            </goals>
+            <configuration>
+              <includeScope>runtime</includeScope>
+              <excludeArtifactIds>slf4j-reload4j,hadoop-mapreduce-examples</excludeArtifactIds>
+              <outputFile>${project.build.directory}/launcher.classpath</outputFile>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <classpathDependencyExcludes>org.slf4j:slf4j-reload4j</classpathDependencyExcludes>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -1,0 +1,46 @@
+package org.understudy.sandbox;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.List;
+
+/** Where the build put things. Maven writes the answers into this module's resources. */
+public final class Build {
+    private Build() {}
+
+    /** Hadoop's jars and their dependencies: nothing of ours, no test jar, no Logback. */
+    public static List<String> hadoopClassPath() {
+        return List.of(resource("hadoop.classpath").split(File.pathSeparator));
+    }
+
+    public static Path hdfsWebPages() {
+        return folder().resolve("hdfs-web-pages");
+    }
+
+    public static Path examplesJar() {
+        return Path.of(resource("examples.classpath"));
+    }
+
+    public static Path understudyJar() {
+        return folder().resolve("../../dist/target/understudy.jar").normalize();
+    }
+
+    /** This module's {@code target}. */
+    public static Path folder() {
+        return Path.of(resource("build.folder"));
+    }
+
+    public static String resource(String name) {
+        try (InputStream in = requireNonNull(Build.class.getResourceAsStream(name), name)) {
+            return new String(in.readAllBytes(), UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

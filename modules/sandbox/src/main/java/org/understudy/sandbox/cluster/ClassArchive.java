@@ -1,0 +1,72 @@
+package org.understudy.sandbox.cluster;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.understudy.sandbox.Build;
+
+/**
+ * A class-data-sharing archive for daemons and clients, which spend most of their start loading the same classes. The
+ * first cluster of a build lists the classes that it loads, and later ones share them. Containers never use it.
+ */
+final class ClassArchive {
+    private static final String LIST_SUFFIX = ".classes";
+    private static final Path FILE = Build.folder()
+            .resolve("hadoop-%08x.jsa"
+                    .formatted(List.of(
+                                    Build.hadoopClassPath(),
+                                    Jvm.HOME,
+                                    Runtime.version().toString())
+                            .hashCode()));
+
+    private ClassArchive() {}
+
+    static boolean exists() {
+        return Files.exists(FILE);
+    }
+
+    static List<String> clientOptions() {
+        return exists() ? List.of("-XX:SharedArchiveFile=" + FILE) : List.of();
+    }
+
+    static List<String> daemonOptions(Path listFolder, String daemon) {
+        return exists()
+                ? clientOptions()
+                : List.of("-XX:DumpLoadedClassList=" + listFolder.resolve(daemon + LIST_SUFFIX));
+    }
+
+    static void create(Path listFolder, MarkedProcesses processes) throws IOException {
+        Path list = Files.write(listFolder.resolve("archived.txt"), listedClasses(listFolder), ISO_8859_1);
+        // Another cluster may be making the same archive.
+        Path draft = Path.of(FILE + "." + processes.clusterId());
+        List<String> options =
+                List.of("-Xshare:dump", "-XX:SharedClassListFile=" + list, "-XX:SharedArchiveFile=" + draft);
+        RunningCommand.start(Jvm.command(options, List.of(), List.of()), listFolder.resolve("archive.log"), processes)
+                .await()
+                .requireSuccess();
+        Files.move(draft, FILE, StandardCopyOption.ATOMIC_MOVE);
+    }
+
+    private static Set<String> listedClasses(Path listFolder) throws IOException {
+        Set<String> classes = new LinkedHashSet<>();
+        try (Stream<Path> files = Files.list(listFolder)) {
+            for (Path file :
+                    files.filter(f -> f.toString().endsWith(LIST_SUFFIX)).toList()) {
+                String text = Files.readString(file, ISO_8859_1);
+                // The daemon may be in the middle of a line. Ids mean nothing outside their own list.
+                text.substring(0, text.lastIndexOf('\n') + 1)
+                        .lines()
+                        .filter(line -> !line.contains(" source: "))
+                        .forEach(line -> classes.add(line.replaceFirst(" id: \\d+$", "")));
+            }
+        }
+        return classes;
+    }
+}

@@ -1,0 +1,81 @@
+package org.understudy.sandbox.cluster;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.hadoop.util.RunJar;
+
+/** What the {@code hadoop} script is to a real cluster: it runs a main class with Hadoop's jars and configuration. */
+public final class Client {
+    private final MarkedProcesses processes;
+    private final Path logFolder;
+    private final List<String> jvmOptions;
+    private final List<Path> classPath;
+    private final Map<String, String> environment;
+
+    private Client(
+            MarkedProcesses processes,
+            Path logFolder,
+            List<String> jvmOptions,
+            List<Path> classPath,
+            Map<String, String> environment) {
+        this.processes = processes;
+        this.logFolder = logFolder;
+        this.jvmOptions = jvmOptions;
+        this.classPath = classPath;
+        this.environment = environment;
+    }
+
+    static Client of(MarkedProcesses processes, Path configurationFolder, Path logFolder, List<String> jvmOptions) {
+        List<String> options = new ArrayList<>(jvmOptions);
+        options.add(Jvm.logOption(configurationFolder));
+        options.addAll(ClassArchive.clientOptions());
+        return new Client(processes, logFolder, options, List.of(configurationFolder), Map.of());
+    }
+
+    /** Like {@code HADOOP_CLASSPATH}. */
+    public Client withClassPath(Path entry) {
+        List<Path> longer = Stream.concat(classPath.stream(), Stream.of(entry)).toList();
+        return new Client(processes, logFolder, jvmOptions, longer, environment);
+    }
+
+    /** {@code HADOOP_USER_NAME}, for one, makes the client another user. */
+    public Client withEnvironment(String variable, String value) {
+        Map<String, String> larger = new HashMap<>(environment);
+        larger.put(variable, value);
+        return new Client(processes, logFolder, jvmOptions, classPath, larger);
+    }
+
+    /** {@code hadoop jar JAR ARGUMENTS}. */
+    public RunningCommand startJar(Path jar, String... arguments) throws IOException {
+        return start(
+                RunJar.class.getName(),
+                prepend(jar.toString(), List.of(arguments)).toArray(String[]::new));
+    }
+
+    public RunningCommand start(String mainClass, String... arguments) throws IOException {
+        Path log = Files.createTempFile(Files.createDirectories(logFolder), "client-", ".log");
+        return RunningCommand.start(command(mainClass, List.of(arguments)), log, processes);
+    }
+
+    /** Runs a command on this process's own input and output, and returns its exit status. */
+    public int runInForeground(String mainClass, List<String> arguments) throws IOException {
+        Process process = processes.start(command(mainClass, arguments).inheritIO());
+        return process.onExit().join().exitValue();
+    }
+
+    private ProcessBuilder command(String mainClass, List<String> arguments) {
+        ProcessBuilder builder = Jvm.command(jvmOptions, classPath, prepend(mainClass, arguments));
+        builder.environment().putAll(environment);
+        return builder;
+    }
+
+    private static List<String> prepend(String first, List<String> rest) {
+        return Stream.concat(Stream.of(first), rest.stream()).toList();
+    }
+}

@@ -1,0 +1,132 @@
+package org.understudy.sandbox.cluster;
+
+import java.io.IOException;
+import java.net.ConnectException;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.hadoop.hdfs.server.datanode.DataNode;
+import org.apache.hadoop.hdfs.server.namenode.NameNode;
+import org.apache.hadoop.mapreduce.v2.hs.JobHistoryServer;
+import org.apache.hadoop.yarn.server.nodemanager.NodeManager;
+import org.apache.hadoop.yarn.server.resourcemanager.ResourceManager;
+import org.apache.zookeeper.server.ZooKeeperServerMain;
+import org.understudy.sandbox.Await;
+import org.understudy.sandbox.Build;
+import org.understudy.sandbox.SandboxException;
+import org.understudy.sandbox.cluster.Layout.Service;
+
+/** Starts Hadoop's daemons, one process each, and waits for them. */
+final class Daemons {
+    static final String DAEMON_VARIABLE = "UNDERSTUDY_DAEMON";
+    private static final Duration START_LIMIT = Duration.ofMinutes(5);
+
+    private final Layout layout;
+    private final MarkedProcesses processes;
+    private final List<RunningCommand> starting = new ArrayList<>();
+
+    Daemons(Layout layout, MarkedProcesses processes) {
+        this.layout = layout;
+        this.processes = processes;
+    }
+
+    void formatAndStartNameNode() throws IOException {
+        launch(NameNode.class, "-format", "-nonInteractive").await().requireSuccess();
+        starting.add(launch(NameNode.class));
+    }
+
+    void startResourceManager() throws IOException {
+        starting.add(launch(ResourceManager.class));
+    }
+
+    void startHistoryServer() throws IOException {
+        starting.add(launch(JobHistoryServer.class));
+    }
+
+    void startZooKeeper() throws IOException {
+        Path configuration = layout.configurationFolder().resolve("zoo.cfg");
+        Files.write(
+                configuration,
+                List.of(
+                        "clientPortAddress=127.0.0.1",
+                        "clientPort=" + layout.port(Service.ZOOKEEPER),
+                        "dataDir=" + layout.temporaryFolder().resolve("zookeeper"),
+                        "admin.enableServer=false"));
+        starting.add(launch(ZooKeeperServerMain.class, configuration.toString()));
+    }
+
+    void startOn(String node, Class<?> daemon) throws IOException {
+        Map<String, String> environment = new HashMap<>(layout.spec().environmentOf(node));
+        environment.put(Node.NAME_VARIABLE, node);
+        String name = node + "-" + daemon.getSimpleName();
+        starting.add(launch(name, daemon, layout.configurationFolder(node), environment, List.of()));
+    }
+
+    void startDataNodes() throws IOException {
+        for (String node : layout.spec().nodeNames()) {
+            startOn(node, DataNode.class);
+        }
+    }
+
+    void startNodeManagers() throws IOException {
+        for (String node : layout.spec().nodeNames()) {
+            startOn(node, NodeManager.class);
+        }
+    }
+
+    void awaitListening(Service service) throws IOException {
+        await(service + " to listen", () -> {
+            try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), layout.port(service))) {
+                return socket.isConnected();
+            } catch (ConnectException notYet) {
+                return false;
+            }
+        });
+    }
+
+    /** Gives up as soon as a daemon dies. */
+    void await(String what, Await.Condition condition) throws IOException {
+        Await.until(what, START_LIMIT, () -> {
+            for (RunningCommand daemon : starting) {
+                if (!daemon.process().isAlive()) {
+                    daemon.await().requireSuccess();
+                    throw new SandboxException("A daemon stopped while starting; see " + daemon.log());
+                }
+            }
+            return condition.holds();
+        });
+    }
+
+    private RunningCommand launch(Class<?> daemon, String... arguments) throws IOException {
+        return launch(daemon.getSimpleName(), daemon, layout.configurationFolder(), Map.of(), List.of(arguments));
+    }
+
+    private RunningCommand launch(
+            String name, Class<?> daemon, Path configuration, Map<String, String> environment, List<String> arguments)
+            throws IOException {
+        List<String> options = new ArrayList<>(ClassArchive.daemonOptions(layout.temporaryFolder(), name));
+        options.addAll(List.of(
+                "-Xmx512m",
+                "-Xms128m",
+                "-Djava.io.tmpdir=" + layout.temporaryFolder(),
+                "-Dhadoop.log.dir=" + layout.logs(),
+                layout.hostsOption(),
+                Jvm.logOption(configuration)));
+        List<String> mainAndArguments = new ArrayList<>(List.of(daemon.getName()));
+        mainAndArguments.addAll(arguments);
+
+        ProcessBuilder builder = Jvm.command(options, List.of(configuration, Build.hdfsWebPages()), mainAndArguments);
+        // A session of its own keeps the terminal's signals away, so that the cluster can outlive `cluster up`.
+        builder.command().add(0, "setsid");
+        builder.environment().putAll(environment);
+        builder.environment().put(DAEMON_VARIABLE, daemon.getSimpleName());
+        builder.directory(layout.folder().toFile());
+        return RunningCommand.start(builder, layout.logs().resolve(name + ".log"), processes);
+    }
+}

@@ -1,0 +1,43 @@
+package org.understudy.sandbox.cluster;
+
+import java.io.File;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.understudy.sandbox.Build;
+
+/** Command lines of JVMs that run on Hadoop's class path. */
+final class Jvm {
+    static final String HOME = System.getProperty("java.home");
+
+    /** Twenty JVMs share a few cores, so each compiles once and collects on one thread. */
+    static final List<String> OPTIONS = List.of(
+            "--add-opens=java.base/java.lang=ALL-UNNAMED",
+            "-XX:TieredStopAtLevel=1",
+            "-XX:+UseSerialGC",
+            "-XX:-UsePerfData",
+            "-Djava.net.preferIPv4Stack=true");
+
+    private Jvm() {}
+
+    /** Hadoop's jars come first, as the class archive requires. */
+    static ProcessBuilder command(List<String> options, List<Path> moreClassPath, List<String> mainAndArguments) {
+        List<String> command = new ArrayList<>();
+        command.add(Path.of(HOME, "bin", "java").toString());
+        command.addAll(OPTIONS);
+        command.addAll(options);
+        command.addAll(mainAndArguments);
+
+        List<String> classPath = new ArrayList<>(Build.hadoopClassPath());
+        moreClassPath.forEach(entry -> classPath.add(entry.toAbsolutePath().toString()));
+        ProcessBuilder builder = new ProcessBuilder(command);
+        builder.environment().put("CLASSPATH", String.join(File.pathSeparator, classPath));
+        builder.environment().put("JAVA_HOME", HOME);
+        return builder;
+    }
+
+    static String logOption(Path configurationFolder) {
+        return "-Dlog4j.configuration="
+                + configurationFolder.resolve("log4j.properties").toUri();
+    }
+}

@@ -1,0 +1,139 @@
+package org.understudy.sandbox.cluster;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import org.apache.hadoop.yarn.conf.YarnConfiguration;
+
+/** The folders, addresses and settings of a multi-process cluster. */
+record Layout(Path folder, ClusterSpec spec, int firstPort) {
+    /** The ports of the daemons that a cluster has one of, each with the setting that names it. */
+    enum Service {
+        NAME_NODE("dfs.namenode.rpc-address"),
+        NAME_NODE_WEB("dfs.namenode.http-address"),
+        RESOURCE_MANAGER("yarn.resourcemanager.address"),
+        SCHEDULER("yarn.resourcemanager.scheduler.address"),
+        RESOURCE_TRACKER("yarn.resourcemanager.resource-tracker.address"),
+        RESOURCE_MANAGER_ADMIN("yarn.resourcemanager.admin.address"),
+        RESOURCE_MANAGER_WEB("yarn.resourcemanager.webapp.address"),
+        HISTORY("mapreduce.jobhistory.address"),
+        HISTORY_ADMIN("mapreduce.jobhistory.admin.address"),
+        HISTORY_WEB("mapreduce.jobhistory.webapp.address"),
+        ZOOKEEPER("understudy.zk.address");
+
+        private final String setting;
+
+        Service(String setting) {
+            this.setting = setting;
+        }
+    }
+
+    private static final List<Service> SERVICES = List.of(Service.values());
+    private static final List<String> NODE_ADDRESS_SETTINGS = List.of(
+            "dfs.datanode.address",
+            "dfs.datanode.ipc.address",
+            "dfs.datanode.http.address",
+            "yarn.nodemanager.address",
+            "yarn.nodemanager.localizer.address",
+            "yarn.nodemanager.webapp.address");
+
+    int port(Service service) {
+        return firstPort + SERVICES.indexOf(service);
+    }
+
+    String ipAddress(String node) {
+        return "127.0.10." + (spec.nodeNames().indexOf(node) + 1);
+    }
+
+    Path configurationFolder() {
+        return folder.resolve("conf");
+    }
+
+    Path configurationFolder(String node) {
+        return folder.resolve(node).resolve("conf");
+    }
+
+    Path disk(String node) {
+        return folder.resolve(node).resolve("disk");
+    }
+
+    Path logs() {
+        return folder.resolve("logs");
+    }
+
+    Path containerLogs(String node) {
+        return logs().resolve("containers").resolve(node);
+    }
+
+    Path temporaryFolder() {
+        return folder.resolve("tmp");
+    }
+
+    Path excludedNodes() {
+        return configurationFolder().resolve("yarn.exclude");
+    }
+
+    String hostsOption() {
+        return "-Djdk.net.hosts.file=" + configurationFolder().resolve("hosts");
+    }
+
+    void write() throws IOException {
+        Files.createDirectories(logs());
+        Files.createDirectories(temporaryFolder());
+        Map<String, String> shared = sharedSettings();
+        SiteSettings.write(shared, configurationFolder());
+        Files.writeString(excludedNodes(), "");
+
+        List<String> hosts = new ArrayList<>();
+        hosts.add("127.0.0.1 localhost " + InetAddress.getLocalHost().getHostName());
+        for (String node : spec.nodeNames()) {
+            hosts.add(ipAddress(node) + " " + node);
+            Map<String, String> settings = new TreeMap<>(shared);
+            settings.putAll(nodeSettings(node));
+            SiteSettings.write(settings, configurationFolder(node));
+        }
+        Files.write(configurationFolder().resolve("hosts"), hosts);
+    }
+
+    private Map<String, String> sharedSettings() {
+        List<String> containerOptions = new ArrayList<>(Jvm.OPTIONS);
+        containerOptions.add(hostsOption());
+        Map<String, String> settings = SiteSettings.common(spec, configurationFolder(), containerOptions);
+        SERVICES.forEach(service -> settings.put(service.setting, "localhost:" + port(service)));
+        settings.put("fs.defaultFS", "hdfs://localhost:" + port(Service.NAME_NODE));
+        settings.put("hadoop.tmp.dir", temporaryFolder().toString());
+        // Every DataNode registers from 127.0.0.1, so only its name leads to it.
+        settings.put("dfs.client.use.datanode.hostname", "true");
+        settings.put("dfs.datanode.use.datanode.hostname", "true");
+        settings.put("dfs.namenode.datanode.registration.ip-hostname-check", "false");
+        settings.put("yarn.resourcemanager.nodes.exclude-path", excludedNodes().toString());
+        settings.put("yarn.nodemanager.aux-services", "mapreduce_shuffle");
+        settings.putAll(spec.settings());
+        return settings;
+    }
+
+    private Map<String, String> nodeSettings(String node) {
+        Map<String, String> settings = new TreeMap<>();
+        int port = firstPort + SERVICES.size() + spec.nodeNames().indexOf(node) * (NODE_ADDRESS_SETTINGS.size() + 1);
+        for (String setting : NODE_ADDRESS_SETTINGS) {
+            settings.put(setting, node + ":" + port++);
+        }
+        settings.put("mapreduce.shuffle.port", Integer.toString(port));
+        settings.put("dfs.datanode.hostname", node);
+        settings.put("yarn.nodemanager.hostname", node);
+        settings.put("hadoop.tmp.dir", disk(node).toString());
+        settings.put("yarn.nodemanager.log-dirs", containerLogs(node).toString());
+
+        TreeSet<String> inherited = new TreeSet<>(spec.environmentOf(node).keySet());
+        inherited.addAll(List.of(MarkedProcesses.CLUSTER_VARIABLE, Node.NAME_VARIABLE));
+        inherited.add(YarnConfiguration.DEFAULT_NM_ENV_WHITELIST);
+        settings.put("yarn.nodemanager.env-whitelist", String.join(",", inherited));
+        return settings;
+    }
+}

@@ -1,0 +1,74 @@
+package org.understudy.sandbox.cluster;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Duration;
+import java.util.Map;
+import org.apache.hadoop.fs.FileUtil;
+import org.apache.hadoop.hdfs.server.datanode.DataNode;
+import org.apache.hadoop.yarn.server.nodemanager.NodeManager;
+
+/** A DataNode, a NodeManager and its containers. */
+public final class Node extends ProcessGroup {
+    /** Holds the node's name in all of its processes. */
+    public static final String NAME_VARIABLE = "UNDERSTUDY_NODE";
+
+    private final String name;
+    private final Layout layout;
+    private final MarkedProcesses processes;
+    private final Registrations registrations;
+
+    Node(String name, Layout layout, MarkedProcesses processes, Registrations registrations) {
+        super(processes, Map.of(NAME_VARIABLE, name));
+        this.name = name;
+        this.layout = layout;
+        this.processes = processes;
+        this.registrations = registrations;
+    }
+
+    /** Also its host name. */
+    public String name() {
+        return name;
+    }
+
+    /** Holds a folder for each application, and in it one for each container. */
+    public Path containerLogs() {
+        return layout.containerLogs(name);
+    }
+
+    public ProcessGroup dataNode() {
+        return new ProcessGroup(processes, Map.of(NAME_VARIABLE, name, Daemons.DAEMON_VARIABLE, "DataNode"));
+    }
+
+    /** Kills what is left of the node, starts it on the same ports, and waits until HDFS and YARN have heard. */
+    public void restart() throws IOException {
+        kill();
+        long killedAt = System.currentTimeMillis();
+        Daemons daemons = new Daemons(layout, processes);
+        daemons.startOn(name, DataNode.class);
+        daemons.startOn(name, NodeManager.class);
+        daemons.await(
+                name + " to register",
+                () -> registrations.nodesHeardSince(killedAt).contains(name));
+    }
+
+    /** Deletes its HDFS blocks, map output and caches. Its logs stay. */
+    public void wipeDisk() throws IOException {
+        if (!FileUtil.fullyDelete(layout.disk(name).toFile(), true)) {
+            throw new IOException("Could not delete all of " + layout.disk(name));
+        }
+    }
+
+    /** Starts YARN's graceful decommissioning, and returns at once. */
+    public void decommission(Duration notice) throws IOException {
+        Files.writeString(layout.excludedNodes(), name + "\n", StandardOpenOption.APPEND);
+        registrations.drainExcludedNodes(notice);
+    }
+
+    @Override
+    public String toString() {
+        return name;
+    }
+}

@@ -1,0 +1,62 @@
+package org.understudy.sandbox.cluster;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.net.BindException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.understudy.sandbox.SandboxException;
+
+/**
+ * Consecutive free ports, below the range that the kernel hands out. The first is held until the daemons have bound
+ * theirs, so that a cluster starting at the same moment takes another block.
+ */
+final class PortBlock implements Closeable {
+    private static final int SIZE = 200;
+    private static final int LOWEST = 20_000;
+    private static final int HIGHEST = 32_000;
+
+    private final ServerSocket claim;
+
+    private PortBlock(ServerSocket claim) {
+        this.claim = claim;
+    }
+
+    static PortBlock claim() throws IOException {
+        for (int first = LOWEST; first < HIGHEST; first += SIZE) {
+            Optional<PortBlock> block = tryClaim(first);
+            if (block.isPresent()) {
+                return block.get();
+            }
+        }
+        throw new SandboxException("No " + SIZE + " free ports in a row between " + LOWEST + " and " + HIGHEST);
+    }
+
+    private static Optional<PortBlock> tryClaim(int first) throws IOException {
+        List<ServerSocket> bound = new ArrayList<>();
+        try {
+            for (int port = first; port < first + SIZE; port++) {
+                bound.add(new ServerSocket(port, 1, InetAddress.getLoopbackAddress()));
+            }
+            return Optional.of(new PortBlock(bound.remove(0)));
+        } catch (BindException taken) {
+            return Optional.empty();
+        } finally {
+            for (ServerSocket socket : bound) {
+                socket.close();
+            }
+        }
+    }
+
+    int firstFree() {
+        return claim.getLocalPort() + 1;
+    }
+
+    @Override
+    public void close() throws IOException {
+        claim.close();
+    }
+}

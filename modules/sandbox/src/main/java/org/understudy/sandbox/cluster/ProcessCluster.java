@@ -1,0 +1,182 @@
+package org.understudy.sandbox.cluster;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.net.NetUtils;
+import org.apache.hadoop.yarn.api.records.ApplicationId;
+import org.apache.hadoop.yarn.api.records.ApplicationReport;
+import org.apache.hadoop.yarn.api.records.ContainerId;
+import org.apache.hadoop.yarn.client.api.YarnClient;
+import org.understudy.sandbox.SandboxException;
+import org.understudy.sandbox.cluster.Layout.Service;
+
+/**
+ * Unmodified Hadoop on loopback, one process a daemon, with its default timeouts. Nodes can be killed and frozen. All
+ * of its state is in one folder, so that another process can {@link #attach} to it.
+ */
+public final class ProcessCluster implements Cluster {
+    private static final String DESCRIPTOR = "cluster.json";
+    private static final ObjectMapper JSON = new ObjectMapper();
+
+    record Descriptor(String id, int firstPort, ClusterSpec spec) {}
+
+    private final Layout layout;
+    private final MarkedProcesses processes;
+    private final Registrations registrations;
+    private final ExitHook exitHook;
+
+    private ProcessCluster(Path folder, Descriptor descriptor) {
+        layout = new Layout(folder, descriptor.spec(), descriptor.firstPort());
+        processes = new MarkedProcesses(descriptor.id());
+        registrations = new Registrations(SiteSettings.read(layout.configurationFolder()));
+        exitHook = new ExitHook(processes::close);
+        // This JVM has not read the hosts file. A name has the same address in every cluster.
+        layout.spec().nodeNames().forEach(node -> NetUtils.addStaticResolution(node, layout.ipAddress(node)));
+    }
+
+    /** Starts a cluster in a folder that holds none. It stops with this JVM, unless it is {@link #detach}ed. */
+    public static ProcessCluster start(Path folder, ClusterSpec spec) throws IOException {
+        if (existsIn(folder)) {
+            throw new SandboxException(folder + " already holds a cluster");
+        }
+        Path root = Files.createDirectories(folder).toRealPath();
+        try (PortBlock ports = PortBlock.claim()) {
+            Descriptor descriptor = new Descriptor(UUID.randomUUID().toString(), ports.firstFree(), spec);
+            new Layout(root, spec, descriptor.firstPort()).write();
+            JSON.writeValue(root.resolve(DESCRIPTOR).toFile(), descriptor);
+            ProcessCluster cluster = new ProcessCluster(root, descriptor);
+            cluster.exitHook.arm();
+            try {
+                cluster.startDaemons();
+            } catch (IOException | RuntimeException e) {
+                cluster.close();
+                throw e;
+            }
+            return cluster;
+        }
+    }
+
+    public static boolean existsIn(Path folder) {
+        return Files.exists(folder.resolve(DESCRIPTOR));
+    }
+
+    public static ProcessCluster attach(Path folder) throws IOException {
+        if (!existsIn(folder)) {
+            throw new SandboxException("There is no cluster in " + folder + "; `cluster up` starts one");
+        }
+        return new ProcessCluster(
+                folder.toRealPath(), JSON.readValue(folder.resolve(DESCRIPTOR).toFile(), Descriptor.class));
+    }
+
+    /** A daemon that finds its server absent sleeps for up to 30 s, so each starts once its server listens. */
+    private void startDaemons() throws IOException {
+        Daemons daemons = new Daemons(layout, processes);
+        daemons.startResourceManager();
+        daemons.startZooKeeper();
+        daemons.formatAndStartNameNode();
+        daemons.awaitListening(Service.RESOURCE_TRACKER);
+        daemons.startNodeManagers();
+        daemons.awaitListening(Service.NAME_NODE);
+        daemons.startDataNodes();
+        SiteSettings.createSharedFolders(fileSystem());
+        daemons.startHistoryServer();
+        daemons.awaitListening(Service.ZOOKEEPER);
+        daemons.awaitListening(Service.HISTORY);
+        daemons.await(
+                "every node to register",
+                () -> registrations.nodesHeardSince(1).containsAll(layout.spec().nodeNames()));
+        if (!ClassArchive.exists()) {
+            ClassArchive.create(layout.temporaryFolder(), processes);
+        }
+    }
+
+    /** Lets the cluster outlive this JVM. */
+    public void detach() {
+        exitHook.disarm();
+    }
+
+    @Override
+    public Configuration configuration() {
+        return SiteSettings.read(configurationFolder());
+    }
+
+    @Override
+    public Path configurationFolder() {
+        return layout.configurationFolder();
+    }
+
+    @Override
+    public FileSystem fileSystem() throws IOException {
+        return registrations.hdfs();
+    }
+
+    @Override
+    public Client client() {
+        List<String> options = List.of(layout.hostsOption(), "-Djava.io.tmpdir=" + layout.temporaryFolder());
+        return Client.of(processes, configurationFolder(), layout.logs().resolve("clients"), options);
+    }
+
+    /** It is closed with the cluster. */
+    public YarnClient yarn() {
+        return registrations.yarn();
+    }
+
+    /** The logs of daemons, containers and clients. */
+    public Path logs() {
+        return layout.logs();
+    }
+
+    public List<Node> nodes() {
+        return layout.spec().nodeNames().stream().map(this::node).toList();
+    }
+
+    /** By name, or by YARN's {@code name:port}. */
+    public Node node(String nameOrId) {
+        String name = nameOrId.replaceFirst(":\\d+$", "");
+        layout.spec().requireNode(name);
+        return new Node(name, layout, processes, registrations);
+    }
+
+    /** The NameNode, ResourceManager, JobHistoryServer or ZooKeeperServerMain, by that name. */
+    public ProcessGroup daemon(String simpleClassName) {
+        return new ProcessGroup(processes, Map.of(Daemons.DAEMON_VARIABLE, simpleClassName));
+    }
+
+    /** One container's JVM, with the shell above it and any process below. */
+    public ProcessGroup container(ContainerId id) {
+        return new ProcessGroup(processes, Map.of("CONTAINER_ID", id.toString()));
+    }
+
+    public Optional<ApplicationId> latestApplication() throws IOException {
+        return registrations.applications().stream()
+                .map(ApplicationReport::getApplicationId)
+                .max(Comparator.naturalOrder());
+    }
+
+    /** The node of a running application's current master. */
+    public Node masterNode(ApplicationId application) throws IOException {
+        return node(registrations.master(application).getAssignedNode().getHost());
+    }
+
+    /** The container of a running application's current master. */
+    public ProcessGroup master(ApplicationId application) throws IOException {
+        return container(registrations.master(application).getContainerId());
+    }
+
+    /** Kills every process, frozen ones too. The folder stays. */
+    @Override
+    public void close() throws IOException {
+        processes.close();
+        exitHook.disarm();
+        registrations.close();
+    }
+}

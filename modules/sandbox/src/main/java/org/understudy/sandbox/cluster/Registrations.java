@@ -1,0 +1,114 @@
+package org.understudy.sandbox.cluster;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.hdfs.DistributedFileSystem;
+import org.apache.hadoop.hdfs.protocol.DatanodeInfo;
+import org.apache.hadoop.hdfs.protocol.HdfsConstants.DatanodeReportType;
+import org.apache.hadoop.ipc.RPC;
+import org.apache.hadoop.yarn.api.records.ApplicationId;
+import org.apache.hadoop.yarn.api.records.ApplicationReport;
+import org.apache.hadoop.yarn.api.records.ContainerId;
+import org.apache.hadoop.yarn.api.records.ContainerReport;
+import org.apache.hadoop.yarn.api.records.DecommissionType;
+import org.apache.hadoop.yarn.api.records.NodeState;
+import org.apache.hadoop.yarn.client.ClientRMProxy;
+import org.apache.hadoop.yarn.client.api.YarnClient;
+import org.apache.hadoop.yarn.exceptions.YarnException;
+import org.apache.hadoop.yarn.server.api.ResourceManagerAdministrationProtocol;
+import org.apache.hadoop.yarn.server.api.protocolrecords.RefreshNodesRequest;
+import org.jspecify.annotations.Nullable;
+
+/** What the NameNode and the ResourceManager know of nodes and applications. It connects on first use. */
+final class Registrations implements Closeable {
+    private interface YarnCall<T> {
+        T call() throws IOException, YarnException;
+    }
+
+    private final Configuration configuration;
+    private @Nullable DistributedFileSystem hdfs;
+    private @Nullable YarnClient yarn;
+
+    Registrations(Configuration configuration) {
+        this.configuration = configuration;
+    }
+
+    synchronized DistributedFileSystem hdfs() throws IOException {
+        if (hdfs == null) {
+            hdfs = (DistributedFileSystem) FileSystem.newInstance(configuration);
+        }
+        return hdfs;
+    }
+
+    synchronized YarnClient yarn() {
+        if (yarn == null) {
+            yarn = YarnClient.createYarnClient();
+            yarn.init(configuration);
+            yarn.start();
+        }
+        return yarn;
+    }
+
+    /** The nodes whose NodeManager has reported, and whose DataNode has listed its blocks, since that time. */
+    Set<String> nodesHeardSince(long epochMs) throws IOException {
+        Set<String> nodeManagers = new HashSet<>();
+        ask(() -> yarn().getNodeReports(NodeState.RUNNING)).stream()
+                .filter(report -> report.getLastHealthReportTime() >= epochMs)
+                .forEach(report -> nodeManagers.add(report.getNodeId().getHost()));
+        Set<String> both = new HashSet<>();
+        for (DatanodeInfo dataNode : hdfs().getDataNodeStats(DatanodeReportType.LIVE)) {
+            if (dataNode.getLastBlockReportTime() >= epochMs && nodeManagers.contains(dataNode.getHostName())) {
+                both.add(dataNode.getHostName());
+            }
+        }
+        return both;
+    }
+
+    List<ApplicationReport> applications() throws IOException {
+        return ask(() -> yarn().getApplications());
+    }
+
+    ContainerReport master(ApplicationId application) throws IOException {
+        return ask(() -> {
+            ApplicationReport report = yarn().getApplicationReport(application);
+            ContainerId container = yarn().getApplicationAttemptReport(report.getCurrentApplicationAttemptId())
+                    .getAMContainerId();
+            return yarn().getContainerReport(container);
+        });
+    }
+
+    void drainExcludedNodes(Duration notice) throws IOException {
+        ResourceManagerAdministrationProtocol admin =
+                ClientRMProxy.createRMProxy(configuration, ResourceManagerAdministrationProtocol.class);
+        try {
+            int seconds = Math.toIntExact(notice.toSeconds());
+            ask(() -> admin.refreshNodes(RefreshNodesRequest.newInstance(DecommissionType.GRACEFUL, seconds)));
+        } finally {
+            RPC.stopProxy(admin);
+        }
+    }
+
+    @Override
+    public synchronized void close() throws IOException {
+        if (yarn != null) {
+            yarn.close();
+        }
+        if (hdfs != null) {
+            hdfs.close();
+        }
+    }
+
+    private static <T> T ask(YarnCall<T> call) throws IOException {
+        try {
+            return call.call();
+        } catch (YarnException e) {
+            throw new IOException(e);
+        }
+    }
+}

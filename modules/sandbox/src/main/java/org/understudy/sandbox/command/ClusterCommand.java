@@ -1,0 +1,122 @@
+package org.understudy.sandbox.command;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.apache.commons.io.file.PathUtils;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileUtil;
+import org.jspecify.annotations.Nullable;
+import org.understudy.sandbox.SandboxException;
+import org.understudy.sandbox.cluster.ClusterSpec;
+import org.understudy.sandbox.cluster.Node;
+import org.understudy.sandbox.cluster.ProcessCluster;
+import org.understudy.sandbox.cluster.ProcessGroup;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "cluster", description = "Run Hadoop on this machine, one process a daemon, and break it.")
+final class ClusterCommand {
+    private static final List<String> SHARED_DAEMONS =
+            List.of("NameNode", "ResourceManager", "JobHistoryServer", "ZooKeeperServerMain");
+
+    @Command(description = "Start the cluster and leave it running.")
+    void up(
+            @Option(names = "--nodes", paramLabel = "N", defaultValue = "6", description = "Default: 6.") int nodes,
+            @Option(
+                            names = "--memory",
+                            paramLabel = "MB",
+                            defaultValue = "1024",
+                            description = "A node's room for containers. Default: 1024.")
+                    int memoryMb,
+            @Option(names = "-D", paramLabel = "KEY=VALUE", description = "A setting for daemons and clients.")
+                    @Nullable
+                    Map<String, String> settings)
+            throws IOException {
+        ClusterSpec spec = new ClusterSpec(nodes, memoryMb, settings == null ? Map.of() : settings, Map.of());
+        Path folder = ClusterFolder.path();
+        if (ProcessCluster.existsIn(folder)) {
+            throw new SandboxException(folder + " already holds a cluster; `cluster down` removes it");
+        }
+        // `down` deletes the folder, so it must hold nothing of the user's.
+        if (Files.exists(folder) && !PathUtils.isEmptyDirectory(folder)) {
+            throw new SandboxException(folder + " is not empty");
+        }
+        ProcessCluster.start(folder, spec).detach();
+        status();
+    }
+
+    @Command(description = "Show the state of each daemon and node, and the addresses.")
+    void status() throws IOException {
+        ProcessCluster cluster = ClusterFolder.attach();
+        SHARED_DAEMONS.forEach(daemon -> print(daemon, stateOf(cluster.daemon(daemon))));
+        cluster.nodes().forEach(node -> print(node.name(), stateOf(node)));
+        Configuration configuration = cluster.configuration();
+        print("HDFS", configuration.get("fs.defaultFS"));
+        print("HDFS pages", "http://" + configuration.get("dfs.namenode.http-address"));
+        print("YARN pages", "http://" + configuration.get("yarn.resourcemanager.webapp.address"));
+        print("Job history", "http://" + configuration.get("mapreduce.jobhistory.webapp.address"));
+        print("Configuration", cluster.configurationFolder().toString());
+        print("Logs", cluster.logs().toString());
+    }
+
+    @Command(description = "SIGKILL to a node's DataNode, NodeManager and containers.")
+    void kill(@Parameters(paramLabel = "NODE") String name) throws IOException {
+        node(name).kill();
+    }
+
+    @Command(description = "SIGSTOP to a node's DataNode, NodeManager and containers.")
+    void freeze(@Parameters(paramLabel = "NODE") String name) throws IOException {
+        node(name).freeze();
+    }
+
+    @Command(description = "Let a frozen node run again.")
+    void thaw(@Parameters(paramLabel = "NODE") String name) throws IOException {
+        node(name).thaw();
+    }
+
+    @Command(description = "Start a node again, after killing what is left of it.")
+    void restart(
+            @Parameters(paramLabel = "NODE") String name,
+            @Option(names = "--wipe", description = "With an empty disk.") boolean wipe)
+            throws IOException {
+        Node node = node(name);
+        if (wipe) {
+            node.kill();
+            node.wipeDisk();
+        }
+        node.restart();
+    }
+
+    @Command(description = "Decommission a node in YARN, with notice.")
+    void drain(
+            @Parameters(paramLabel = "NODE") String name,
+            @Option(names = "--notice", paramLabel = "SECONDS", defaultValue = "15", description = "Default: 15.")
+                    int noticeSeconds)
+            throws IOException {
+        node(name).decommission(Duration.ofSeconds(noticeSeconds));
+    }
+
+    @Command(description = "End every process of the cluster, and delete its files, HDFS included.")
+    void down() throws IOException {
+        ClusterFolder.attach().close();
+        FileUtil.fullyDelete(ClusterFolder.path().toRealPath().toFile(), true);
+    }
+
+    private static Node node(String name) throws IOException {
+        return ClusterFolder.attach().node(name);
+    }
+
+    private static String stateOf(ProcessGroup group) {
+        return group.state().name().toLowerCase(Locale.ROOT);
+    }
+
+    private static void print(String name, String value) {
+        System.out.printf("%-20s %s%n", name, value);
+    }
+}

@@ -1,0 +1,13 @@
+<configuration>
+  <appender name="console" class="ch.qos.logback.core.ConsoleAppender">
+    <target>System.err</target>
+    <encoder>
+      <pattern>%d{HH:mm:ss} %msg%n</pattern>
+    </encoder>
+  </appender>
+  <logger name="org.understudy" level="INFO"/>
+  <!-- The embedded daemons log errors as they stop. UNDERSTUDY_HADOOP_LOG=INFO shows all that they say. -->
+  <root level="${UNDERSTUDY_HADOOP_LOG:-OFF}">
+    <appender-ref ref="console"/>
+  </root>
+</configuration>
