@@ -1,0 +1,263 @@
+package org.understudy.core.detect;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.understudy.core.detect.WatchedNode.Health;
+import org.understudy.core.event.FaultEvent;
+import org.understudy.core.event.JobEvent;
+import org.understudy.core.job.NodeName;
+import org.understudy.core.job.WorkerName;
+
+/**
+ * The fault tolerance daemon's judgement: heartbeats, then suspicion, then a probe of the node, then a verdict.
+ *
+ * <p>A node goes from alive to silent too long (nothing heard, probes unanswered) or proven dead (its port refuses, or
+ * YARN says so), and back to alive when a probe is answered. It must be ticked several times a second: a longer gap is
+ * taken for a pause of the master, and not held against anyone.
+ */
+public final class FaultDetector {
+    private static final long LONGEST_TICK_MILLIS = 500;
+    private static final long SHORTEST_SUSPICION_MILLIS = 1000;
+    private static final int MOST_LENIENCY = 64;
+
+    /** The share of a node's silence for which a probe, too, must have gone unanswered. */
+    private static final double CONFIRMED_SHARE = 0.7;
+
+    private final Patience patience;
+    private final Consumer<JobEvent> log;
+    private final Map<NodeName, WatchedNode> nodes = new LinkedHashMap<>();
+    private final Map<WorkerName, WatchedNode.Worker> workers = new HashMap<>();
+    private long lastTickAt;
+    private long clockAtLastTick;
+    private int workerLeniency = 1;
+    private int epoch;
+
+    public FaultDetector(Patience patience, Instant now, Consumer<JobEvent> log) {
+        this.patience = patience;
+        this.log = log;
+        this.lastTickAt = now.toEpochMilli();
+    }
+
+    /** A large job's workers call less often, so that the master hears about a thousand a second, or each once. */
+    public Duration heartbeatInterval() {
+        return Duration.ofMillis(Math.max(200, Math.min(1000, workers.size())));
+    }
+
+    /** A node stays watched after its workers end: it may hold map output, and it serves HDFS blocks. */
+    public void watch(NodeName node, Instant now) {
+        watched(node, now);
+    }
+
+    public void watch(WorkerName worker, NodeName node, Instant now) {
+        WatchedNode.Worker watched = new WatchedNode.Worker(worker, watched(node, now), clock(now));
+        watched.node.workers.add(watched);
+        workers.put(worker, watched);
+    }
+
+    public void forget(WorkerName worker) {
+        WatchedNode.Worker watched = workers.remove(worker);
+        if (watched != null) {
+            watched.node.workers.remove(watched);
+        }
+    }
+
+    public boolean isSilent(WorkerName worker) {
+        WatchedNode.Worker watched = workers.get(worker);
+        return watched == null || watched.suspected;
+    }
+
+    public boolean isProvenDead(NodeName name) {
+        WatchedNode node = nodes.get(name);
+        return node != null && node.health == Health.PROVEN_DEAD;
+    }
+
+    public List<Finding> heard(WorkerName name, Instant now) {
+        WatchedNode.Worker worker = workers.get(name);
+        if (worker == null) {
+            return List.of();
+        }
+        worker.lastHeard = clock(now);
+        worker.node.lastSign = worker.lastHeard;
+        if (!worker.suspected) {
+            return List.of();
+        }
+        worker.suspected = false;
+        worker.judged = false;
+        log.accept(new FaultEvent.SuspicionCleared(now.toEpochMilli(), worker.node.name.toString(), name.toString()));
+        return List.of(new Finding.Suspected(name, false));
+    }
+
+    public List<Finding> probed(NodeName name, ProbeResult result, Instant now) {
+        WatchedNode node = watched(name, now);
+        node.probeInFlight = false;
+        return switch (result) {
+            case ANSWERED -> answered(node, now);
+            case REFUSED -> refused(node, now);
+            case UNANSWERED -> List.of();
+        };
+    }
+
+    /** YARN's word on a node outranks ours, both ways: it stays dead until YARN can use it and it answers. */
+    public List<Finding> yarnReported(NodeName name, boolean usable, String state, Instant now) {
+        WatchedNode node = nodes.get(name);
+        if (node == null) {
+            return List.of();
+        }
+        node.unusableToYarn = !usable;
+        return usable ? List.of() : judge(node, Health.PROVEN_DEAD, "YARN reports it as " + state, now);
+    }
+
+    /** Records the verdict on a worker whose end YARN has reported. */
+    public void exited(WorkerName worker, NodeName node, String evidence, Instant now) {
+        log.accept(new FaultEvent.WorkerVerdict(
+                now.toEpochMilli(), node.toString(), worker.toString(), evidence, ++epoch));
+    }
+
+    public List<Finding> tick(Instant now) {
+        clockAtLastTick = clock(now);
+        lastTickAt = now.toEpochMilli();
+        List<Finding> findings = new ArrayList<>();
+        long suspectAfter =
+                Math.max(SHORTEST_SUSPICION_MILLIS, 2 * heartbeatInterval().toMillis());
+        int alive = 0;
+        List<WatchedNode> doubtful = new ArrayList<>();
+        for (WatchedNode node : nodes.values()) {
+            boolean silentWorker = suspectWorkers(node, suspectAfter, now, findings);
+            probeIfDue(node, silentWorker, findings);
+            if (node.health == Health.ALIVE) {
+                alive++;
+                suspectNode(node, now);
+                if (silentWorker || node.suspected) {
+                    doubtful.add(node);
+                }
+            }
+        }
+        // When most nodes fall silent together, the fault is more likely the master's own link.
+        long silent = doubtful.stream().filter(node -> !node.hasLiveWorker()).count();
+        if (silent < 2 || 2 * silent <= alive) {
+            doubtful.forEach(node -> weigh(node, now, findings));
+        }
+        return findings;
+    }
+
+    private boolean suspectWorkers(WatchedNode node, long suspectAfter, Instant now, List<Finding> findings) {
+        boolean any = false;
+        for (WatchedNode.Worker worker : node.workers) {
+            if (!worker.suspected && clockAtLastTick - worker.lastHeard >= suspectAfter) {
+                worker.suspected = true;
+                log.accept(new FaultEvent.Suspicion(now.toEpochMilli(), node.name.toString(), worker.name.toString()));
+                findings.add(new Finding.Suspected(worker.name, true));
+                node.lastProbe = Long.MIN_VALUE / 2;
+            }
+            any |= worker.suspected;
+        }
+        return any;
+    }
+
+    private void probeIfDue(WatchedNode node, boolean silentWorker, List<Finding> findings) {
+        long interval = silentWorker ? 1000 : Math.max(1000, 2L * nodes.size());
+        if (!node.probeInFlight && clockAtLastTick - node.lastProbe >= interval) {
+            node.probeInFlight = true;
+            node.lastProbe = clockAtLastTick;
+            node.unansweredSince = Math.min(node.unansweredSince, clockAtLastTick);
+            findings.add(new Finding.Probe(node.name));
+        }
+    }
+
+    private void suspectNode(WatchedNode node, Instant now) {
+        if (!node.suspected && node.unansweredFor(clockAtLastTick) >= SHORTEST_SUSPICION_MILLIS) {
+            node.suspected = true;
+            log.accept(new FaultEvent.Suspicion(now.toEpochMilli(), node.name.toString(), null));
+        }
+    }
+
+    private void weigh(WatchedNode node, Instant now, List<Finding> findings) {
+        long silence = clockAtLastTick - node.lastSign;
+        long unanswered = node.unansweredFor(clockAtLastTick);
+        long limit = patience.nodeSilence().toMillis() * node.leniency;
+        boolean restarting = node.refusedSince != WatchedNode.NEVER;
+        if (!restarting && silence >= limit && unanswered >= limit * CONFIRMED_SHARE) {
+            findings.addAll(judge(node, Health.SILENT_TOO_LONG, "nothing heard from it for " + seconds(silence), now));
+        } else if (!restarting
+                && unanswered >= Math.max(limit, patience.workerSilence().toMillis() * node.leniency)) {
+            String evidence = "its NodeManager has not answered for " + seconds(unanswered);
+            findings.addAll(judge(node, Health.SILENT_TOO_LONG, evidence, now));
+        } else if (restarting || !node.suspected) {
+            weighWorkers(node, now, findings);
+        }
+    }
+
+    private void weighWorkers(WatchedNode node, Instant now, List<Finding> findings) {
+        for (WatchedNode.Worker worker : node.workers) {
+            long silence = clockAtLastTick - worker.lastHeard;
+            if (!worker.judged && silence >= patience.workerSilence().toMillis() * workerLeniency) {
+                worker.judged = true;
+                // A task that pauses this long by itself would otherwise be killed again and again.
+                workerLeniency = Math.min(MOST_LENIENCY, 2 * workerLeniency);
+                exited(worker.name, node.name, "no heartbeat for " + seconds(silence), now);
+                findings.add(new Finding.WorkerDead(worker.name));
+            }
+        }
+    }
+
+    private List<Finding> answered(WatchedNode node, Instant now) {
+        node.lastSign = clock(now);
+        node.unansweredSince = WatchedNode.NEVER;
+        node.refusedSince = WatchedNode.NEVER;
+        boolean wasSuspected = node.suspected;
+        node.suspected = false;
+        if (node.health == Health.ALIVE && wasSuspected) {
+            log.accept(new FaultEvent.SuspicionCleared(now.toEpochMilli(), node.name.toString(), null));
+        }
+        if (node.health == Health.ALIVE || node.unusableToYarn) {
+            return List.of();
+        }
+        if (node.health == Health.SILENT_TOO_LONG) {
+            node.leniency = Math.min(MOST_LENIENCY, 2 * node.leniency);
+        }
+        node.health = Health.ALIVE;
+        // Workers that were left alone through the silence get time to speak up.
+        node.workers.forEach(worker -> worker.lastHeard = node.lastSign);
+        log.accept(new FaultEvent.NodeReturned(now.toEpochMilli(), node.name.toString()));
+        return List.of(new Finding.NodeBack(node.name));
+    }
+
+    private List<Finding> refused(WatchedNode node, Instant now) {
+        node.refusedSince = Math.min(node.refusedSince, clock(now));
+        Duration grace = patience.restartGrace();
+        if (!grace.isZero() && (clock(now) - node.refusedSince < grace.toMillis() || node.hasLiveWorker())) {
+            return List.of();
+        }
+        return judge(node, Health.PROVEN_DEAD, "its NodeManager refuses connections", now);
+    }
+
+    private List<Finding> judge(WatchedNode node, Health health, String evidence, Instant now) {
+        if (node.health == health || node.health == Health.PROVEN_DEAD) {
+            return List.of();
+        }
+        if (node.health == Health.ALIVE) {
+            log.accept(new FaultEvent.Verdict(now.toEpochMilli(), node.name.toString(), evidence, ++epoch));
+        }
+        node.health = health;
+        return List.of(new Finding.NodeDead(node.name, health == Health.PROVEN_DEAD));
+    }
+
+    private WatchedNode watched(NodeName name, Instant now) {
+        return nodes.computeIfAbsent(name, key -> new WatchedNode(key, clock(now)));
+    }
+
+    private long clock(Instant now) {
+        return clockAtLastTick + Math.max(0, Math.min(now.toEpochMilli() - lastTickAt, LONGEST_TICK_MILLIS));
+    }
+
+    private static String seconds(long millis) {
+        return String.format(Locale.ROOT, "%.1f s", millis / 1000.0);
+    }
+}

@@ -1,0 +1,24 @@
+package org.understudy.core.detect;
+
+import org.understudy.core.job.NodeName;
+import org.understudy.core.job.WorkerName;
+
+/** What the fault detector concludes, or wants to know. */
+public sealed interface Finding {
+    /** Send the node a real request, and tell the detector how it went. */
+    record Probe(NodeName node) implements Finding {}
+
+    record Suspected(WorkerName worker, boolean suspected) implements Finding {}
+
+    /** The worker has been silent too long, on a node that lives. */
+    record WorkerDead(WorkerName worker) implements Finding {}
+
+    /**
+     * The node is judged dead. It comes a second time if proof follows a verdict reached on silence.
+     *
+     * @param proven the node's daemon is known to be gone, not merely silent
+     */
+    record NodeDead(NodeName node, boolean proven) implements Finding {}
+
+    record NodeBack(NodeName node) implements Finding {}
+}

@@ -1,0 +1,64 @@
+package org.understudy.core.detect;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.understudy.core.job.NodeName;
+import org.understudy.core.job.WorkerName;
+
+/** What the detector knows of one node. Times are on the detector's own clock, which stands still in a pause. */
+final class WatchedNode {
+    static final long NEVER = Long.MAX_VALUE;
+
+    enum Health {
+        ALIVE,
+        SILENT_TOO_LONG,
+        PROVEN_DEAD
+    }
+
+    final NodeName name;
+    final List<Worker> workers = new ArrayList<>();
+    Health health = Health.ALIVE;
+    boolean suspected;
+    boolean unusableToYarn;
+    boolean probeInFlight;
+    long lastProbe;
+    long lastSign;
+    long unansweredSince = NEVER;
+    long refusedSince = NEVER;
+
+    /** Doubles each time that a verdict on silence proves wrong, so that a node that often stalls stops costing work. */
+    int leniency = 1;
+
+    WatchedNode(NodeName name, long now) {
+        this.name = name;
+        this.lastSign = now;
+        this.lastProbe = now;
+    }
+
+    long unansweredFor(long now) {
+        return unansweredSince == NEVER ? 0 : now - unansweredSince;
+    }
+
+    boolean hasLiveWorker() {
+        for (Worker worker : workers) {
+            if (!worker.suspected) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    static final class Worker {
+        final WorkerName name;
+        final WatchedNode node;
+        long lastHeard;
+        boolean suspected;
+        boolean judged;
+
+        Worker(WorkerName name, WatchedNode node, long now) {
+            this.name = name;
+            this.node = node;
+            this.lastHeard = now;
+        }
+    }
+}

@@ -1,0 +1,213 @@
+package org.understudy.runtime.master;
+
+import org.apache.hadoop.mapreduce.v2.app.job.event.JobDiagnosticsUpdateEvent;
+import org.apache.hadoop.mapreduce.v2.app.job.TaskAttempt;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
+import org.apache.hadoop.mapreduce.Counters;
+import org.apache.hadoop.mapreduce.JobCounter;
+import org.apache.hadoop.mapreduce.v2.api.records.Phase;
+import org.apache.hadoop.mapreduce.v2.api.records.TaskAttemptState;
+import org.apache.hadoop.mapreduce.v2.api.records.TaskState;
+import org.apache.hadoop.mapreduce.v2.api.records.TaskType;
+import org.apache.hadoop.mapreduce.v2.app.job.Task;
+import org.apache.hadoop.mapreduce.v2.app.job.TaskAttemptStateInternal;
+import org.apache.hadoop.mapreduce.v2.app.job.TaskStateInternal;
+import org.apache.hadoop.mapreduce.v2.app.job.event.JobCounterUpdateEvent;
+import org.apache.hadoop.mapreduce.v2.app.job.event.TaskAttemptContainerAssignedEvent;
+import org.apache.hadoop.mapreduce.v2.app.job.event.TaskAttemptContainerLaunchedEvent;
+import org.apache.hadoop.mapreduce.v2.app.job.event.TaskAttemptDiagnosticsUpdateEvent;
+import org.apache.hadoop.mapreduce.v2.app.job.event.TaskAttemptEvent;
+import org.apache.hadoop.mapreduce.v2.app.job.event.TaskAttemptEventType;
+import org.apache.hadoop.mapreduce.v2.app.job.event.TaskAttemptFailEvent;
+import org.apache.hadoop.mapreduce.v2.app.job.event.TaskAttemptKillEvent;
+import org.apache.hadoop.mapreduce.v2.app.job.event.TaskAttemptStatusUpdateEvent;
+import org.apache.hadoop.mapreduce.v2.app.job.event.TaskEvent;
+import org.apache.hadoop.mapreduce.v2.app.job.event.TaskEventType;
+import org.apache.hadoop.mapreduce.v2.app.job.impl.TaskAttemptImpl;
+import org.apache.hadoop.mapreduce.v2.app.job.impl.TaskImpl;
+import org.understudy.core.job.AttemptKey;
+import org.understudy.core.job.TaskKey;
+import org.understudy.core.job.TaskKind;
+import org.understudy.runtime.protocol.Wire;
+
+/**
+ * Drives Hadoop's attempt state machines. Each event is handed to its attempt directly, after a look at its state, so
+ * none can arrive in a state where it is illegal. Only on the loop.
+ */
+final class Attempts {
+    private static final Set<TaskAttemptStateInternal> RUNNING =
+            Set.of(TaskAttemptStateInternal.RUNNING, TaskAttemptStateInternal.COMMIT_PENDING);
+    private static final Set<TaskAttemptStateInternal> FINISHING = Set.of(
+            TaskAttemptStateInternal.SUCCESS_FINISHING_CONTAINER, TaskAttemptStateInternal.FAIL_FINISHING_CONTAINER);
+
+    private final JobFacts facts;
+    private final HadoopServices hadoop;
+
+    Attempts(JobFacts facts, HadoopServices hadoop) {
+        this.facts = facts;
+        this.hadoop = hadoop;
+    }
+
+    boolean isWaiting(AttemptKey attempt) {
+        return state(attempt) == TaskAttemptStateInternal.UNASSIGNED;
+    }
+
+    boolean isRunning(AttemptKey attempt) {
+        return RUNNING.contains(state(attempt));
+    }
+
+    boolean asksToCommit(AttemptKey attempt) {
+        return state(attempt) == TaskAttemptStateInternal.COMMIT_PENDING;
+    }
+
+    /** Hadoop stops such an attempt itself when it times out, or a user fails it. */
+    boolean wasStoppedAsFailed(AttemptKey attempt) {
+        return state(attempt) == TaskAttemptStateInternal.FAIL_CONTAINER_CLEANUP;
+    }
+
+    /** Whether Hadoop is waiting to hear that the attempt's process is stopped. */
+    boolean awaitsStop(AttemptKey attempt) {
+        return wasStoppedAsFailed(attempt) || state(attempt) == TaskAttemptStateInternal.KILL_CONTAINER_CLEANUP;
+    }
+
+    TaskAttemptState outcome(AttemptKey attempt) {
+        return find(attempt).getState();
+    }
+
+
+    Counters counters(AttemptKey attempt) {
+        return find(attempt).getCounters();
+    }
+
+    /** Gives the attempt's stock task. */
+    Wire.Packed start(AttemptKey attempt, RemoteWorker worker) {
+        TaskAttemptImpl target = assign(attempt, worker);
+        target.handle(new TaskAttemptContainerLaunchedEvent(target.getID(), worker.shufflePort));
+        if (attempt.task().kind() == TaskKind.MAP) {
+            JobCounterUpdateEvent locality = new JobCounterUpdateEvent(facts.job().getID());
+            locality.addCounterUpdate(
+                    switch (target.getLocality()) {
+                        case NODE_LOCAL -> JobCounter.DATA_LOCAL_MAPS;
+                        case RACK_LOCAL -> JobCounter.RACK_LOCAL_MAPS;
+                        case OFF_SWITCH -> JobCounter.OTHER_LOCAL_MAPS;
+                    },
+                    1);
+            hadoop.events().handle(locality);
+        }
+        return hadoop.listener().pendingTask();
+    }
+
+    /** Reports for an attempt that runs as pieces, and so has no task of its own to do it. */
+    void report(AttemptKey attempt, Phase phase, double progress, Counters counters) {
+        if (!isRunning(attempt)) {
+            return;
+        }
+        TaskAttemptStatusUpdateEvent.TaskAttemptStatus status = new TaskAttemptStatusUpdateEvent.TaskAttemptStatus();
+        status.id = facts.id(attempt);
+        status.phase = phase;
+        status.progress = (float) progress;
+        status.stateString = phase == Phase.MAP ? "map" : "map > sort";
+        status.counters = counters;
+        status.mapFinishTime = phase == Phase.MAP ? 0 : System.currentTimeMillis();
+        find(attempt).handle(new TaskAttemptStatusUpdateEvent(status.id, new AtomicReference<>(status)));
+        keepAlive(attempt);
+    }
+
+    void keepAlive(AttemptKey attempt) {
+        hadoop.listener().keepAlive(facts.id(attempt));
+    }
+
+    void succeed(AttemptKey attempt, Counters counters) {
+        if (isRunning(attempt)) {
+            report(attempt, Phase.SORT, 1, counters);
+            send(attempt, TaskAttemptEventType.TA_DONE);
+        }
+    }
+
+    /** Counts against the task's attempts. */
+    void fail(AttemptKey attempt, String diagnostics) {
+        if (isRunning(attempt)) {
+            TaskAttemptImpl target = find(attempt);
+            target.handle(new TaskAttemptDiagnosticsUpdateEvent(target.getID(), diagnostics));
+            target.handle(new TaskAttemptFailEvent(target.getID()));
+        }
+    }
+
+    /** Charges a waiting attempt with a container that could not start, as stock Hadoop would. */
+    void failToLaunch(AttemptKey attempt, RemoteWorker worker, String diagnostics) {
+        TaskAttemptImpl target = assign(attempt, worker);
+        target.handle(new TaskAttemptDiagnosticsUpdateEvent(target.getID(), diagnostics));
+        send(attempt, TaskAttemptEventType.TA_CONTAINER_LAUNCH_FAILED);
+    }
+
+    /** Does not count against the task's attempts. On a map that has succeeded, it gives up the output. */
+    void kill(AttemptKey attempt, String reason) {
+        TaskAttemptImpl target = find(attempt);
+        target.handle(new TaskAttemptKillEvent(target.getID(), reason, false));
+    }
+
+    /** Hadoop would wait a minute for the container to exit, and ours may live on. */
+    void detachContainer(AttemptKey attempt) {
+        if (FINISHING.contains(state(attempt))) {
+            send(attempt, TaskAttemptEventType.TA_CONTAINER_COMPLETED);
+        }
+    }
+
+    void confirmStopped(AttemptKey attempt) {
+        send(attempt, TaskAttemptEventType.TA_CONTAINER_CLEANED);
+    }
+
+    void copy(TaskKey task) {
+        TaskImpl target = (TaskImpl) facts.job().getTask(facts.id(task));
+        if (target.getInternalState() == TaskStateInternal.RUNNING) {
+            target.handle(new TaskEvent(target.getID(), TaskEventType.T_ADD_SPEC_ATTEMPT));
+        }
+    }
+
+    /** As a user's {@code -fail-task} does, which works on an attempt that has not started too. */
+    void condemn(AttemptKey attempt, String diagnostics) {
+        if (isWaiting(attempt) || isRunning(attempt)) {
+            find(attempt).handle(new TaskAttemptDiagnosticsUpdateEvent(facts.id(attempt), diagnostics));
+            send(attempt, TaskAttemptEventType.TA_FAILMSG_BY_CLIENT);
+        }
+    }
+
+    /** Whether any reduce has yet to finish copying map output. */
+    boolean mapOutputIsNeeded() {
+        for (Task reduce : facts.job().getTasks(TaskType.REDUCE).values()) {
+            boolean hasItsInput = reduce.isFinished()
+                    || reduce.getAttempts().values().stream()
+                            .anyMatch(attempt -> RUNNING.contains(((TaskAttemptImpl) attempt).getInternalState())
+                                    && attempt.getPhase().compareTo(Phase.SORT) >= 0);
+            if (!hasItsInput) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private TaskAttemptImpl assign(AttemptKey attempt, RemoteWorker worker) {
+        TaskAttemptImpl target = find(attempt);
+        target.handle(new TaskAttemptContainerAssignedEvent(
+                target.getID(), worker.container, hadoop.resourceManager().acls()));
+        return target;
+    }
+
+    private void send(AttemptKey attempt, TaskAttemptEventType type) {
+        find(attempt).handle(new TaskAttemptEvent(facts.id(attempt), type));
+    }
+
+    private TaskAttemptStateInternal state(AttemptKey attempt) {
+        return find(attempt).getInternalState();
+    }
+
+    private TaskAttemptImpl find(AttemptKey attempt) {
+        return (TaskAttemptImpl) facts.job().getTask(facts.id(attempt.task())).getAttempt(facts.id(attempt));
+    }
+}

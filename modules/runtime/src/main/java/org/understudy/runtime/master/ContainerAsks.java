@@ -1,0 +1,181 @@
+package org.understudy.runtime.master;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.hadoop.yarn.api.protocolrecords.AllocateRequest;
+import org.apache.hadoop.yarn.api.protocolrecords.AllocateResponse;
+import org.apache.hadoop.yarn.api.records.Container;
+import org.apache.hadoop.yarn.api.records.ContainerId;
+import org.apache.hadoop.yarn.api.records.Priority;
+import org.apache.hadoop.yarn.api.records.Resource;
+import org.apache.hadoop.yarn.api.records.ResourceBlacklistRequest;
+import org.apache.hadoop.yarn.api.records.ResourceRequest;
+import org.apache.hadoop.yarn.util.RackResolver;
+import org.jspecify.annotations.Nullable;
+import org.understudy.core.job.TaskKind;
+import org.understudy.core.schedule.Demand;
+
+/** Turns what the job wants into YARN's requests, which carry only what changed. Shared by the loop and the link. */
+final class ContainerAsks {
+    /** Hadoop's own. */
+    private static final Map<TaskKind, Priority> PRIORITIES =
+            Map.of(TaskKind.MAP, Priority.newInstance(20), TaskKind.REDUCE, Priority.newInstance(10));
+
+    /** A NodeManager is offered work once a second, so what is free is granted within a few. */
+    private static final Duration EAGER_FOR = Duration.ofSeconds(4);
+
+    private static final class Ask {
+        final Resource size;
+        final @Nullable String label;
+        int wanted;
+        int known;
+        int grantsUnseen;
+        Set<String> places = Set.of();
+
+        Ask(Resource size, @Nullable String label) {
+            this.size = size;
+            this.label = label;
+        }
+    }
+
+    private final Map<TaskKind, Ask> asks = new EnumMap<>(TaskKind.class);
+    private final Set<ContainerId> releasing = new HashSet<>();
+    private final Set<ContainerId> releasesToSend = new HashSet<>();
+    private final Set<String> blacklistKnown = new HashSet<>();
+    private Map<String, Integer> mapHosts = Map.of();
+    private Set<String> blacklist = Set.of();
+    private boolean sendAll;
+    private long eagerUntil = System.nanoTime();
+
+    static TaskKind kindOf(Container container) {
+        return container.getPriority().equals(PRIORITIES.get(TaskKind.MAP)) ? TaskKind.MAP : TaskKind.REDUCE;
+    }
+
+    /** Whether this is the first that we hear of that kind of container. */
+    synchronized boolean describe(TaskKind kind, Resource size, @Nullable String label) {
+        return asks.putIfAbsent(kind, new Ask(size, label)) == null;
+    }
+
+    /** Whether there is news that YARN should have at once. */
+    synchronized boolean want(Demand demand, Set<String> unwantedPlaces) {
+        boolean more = !unwantedPlaces.equals(blacklist);
+        blacklist = Set.copyOf(unwantedPlaces);
+        for (Map.Entry<TaskKind, Ask> entry : asks.entrySet()) {
+            Ask ask = entry.getValue();
+            int workers = entry.getKey() == TaskKind.MAP ? demand.mapWorkers() : demand.reduceWorkers();
+            // The scheduler has yet to hear of the latest grants.
+            int wanted = Math.max(0, workers - ask.grantsUnseen);
+            if (wanted > ask.wanted && entry.getKey() == TaskKind.MAP) {
+                mapHosts = Map.copyOf(demand.mapHosts());
+            }
+            more |= wanted > ask.wanted;
+            ask.wanted = wanted;
+        }
+        return more;
+    }
+
+    synchronized void seen(Container granted) {
+        Ask ask = asks.get(kindOf(granted));
+        if (ask != null) {
+            ask.grantsUnseen--;
+        }
+    }
+
+    synchronized void release(ContainerId container) {
+        releasing.add(container);
+        releasesToSend.add(container);
+    }
+
+    /** Room has come free, perhaps for us. */
+    synchronized void beEager() {
+        eagerUntil = System.nanoTime() + EAGER_FOR.toNanos();
+    }
+
+    synchronized boolean expectsGrantSoon() {
+        return outstanding() > 0 && eagerUntil - System.nanoTime() > 0;
+    }
+
+    synchronized int outstanding() {
+        return asks.values().stream().mapToInt(ask -> ask.known).sum();
+    }
+
+    synchronized long smallestMegabytes() {
+        return asks.values().stream()
+                .mapToLong(ask -> ask.size.getMemorySize())
+                .min()
+                .orElse(0);
+    }
+
+    /** After a request that may not have arrived, or a ResourceManager that has forgotten everything. */
+    synchronized void sendAllAgain() {
+        sendAll = true;
+        releasesToSend.addAll(releasing);
+        blacklistKnown.removeAll(blacklist);
+    }
+
+    synchronized AllocateRequest nextRequest(int responseId, float progress) {
+        List<ResourceRequest> requests = new ArrayList<>();
+        asks.forEach((kind, ask) -> {
+            if (sendAll || ask.wanted != ask.known) {
+                addRequests(kind, ask, requests);
+            }
+        });
+        sendAll = false;
+        List<String> added =
+                blacklist.stream().filter(place -> !blacklistKnown.contains(place)).toList();
+        List<String> removed =
+                blacklistKnown.stream().filter(place -> !blacklist.contains(place)).toList();
+        blacklistKnown.addAll(added);
+        removed.forEach(blacklistKnown::remove);
+        List<ContainerId> releases = List.copyOf(releasesToSend);
+        releasesToSend.clear();
+        return AllocateRequest.newInstance(
+                responseId, progress, requests, releases, ResourceBlacklistRequest.newInstance(added, removed));
+    }
+
+    synchronized void answered(AllocateResponse response) {
+        for (Container container : response.getAllocatedContainers()) {
+            Ask ask = asks.get(kindOf(container));
+            if (ask != null) {
+                ask.grantsUnseen++;
+                ask.wanted = Math.max(0, ask.wanted - 1);
+                // If our count crossed this grant on its way, YARN's is too high: 0 makes the next request mend it.
+                ask.known = ask.wanted == 0 && ask.known > 0 ? 1 : Math.max(0, ask.known - 1);
+            }
+        }
+        response.getCompletedContainersStatuses().forEach(status -> releasing.remove(status.getContainerId()));
+        if (!response.getCompletedContainersStatuses().isEmpty()) {
+            beEager();
+        }
+    }
+
+    private void addRequests(TaskKind kind, Ask ask, List<ResourceRequest> requests) {
+        Priority priority = PRIORITIES.get(kind);
+        if (sendAll || ask.wanted > ask.known || ask.wanted == 0) {
+            Map<String, Integer> places = kind == TaskKind.MAP && ask.wanted > 0 ? hostsAndRacks() : new HashMap<>();
+            Set<String> current = Set.copyOf(places.keySet());
+            ask.places.forEach(place -> places.putIfAbsent(place, 0));
+            ask.places = current;
+            places.forEach((place, count) ->
+                    requests.add(ResourceRequest.newInstance(priority, place, ask.size, Math.min(count, ask.wanted))));
+        }
+        if (ask.wanted > ask.known) {
+            beEager();
+        }
+        requests.add(ResourceRequest.newInstance(priority, ResourceRequest.ANY, ask.size, ask.wanted, true, ask.label));
+        ask.known = ask.wanted;
+    }
+
+    private Map<String, Integer> hostsAndRacks() {
+        Map<String, Integer> places = new HashMap<>(mapHosts);
+        mapHosts.forEach(
+                (host, count) -> places.merge(RackResolver.resolve(host).getNetworkLocation(), count, Integer::sum));
+        return places;
+    }
+}

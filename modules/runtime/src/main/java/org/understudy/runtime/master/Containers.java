@@ -1,0 +1,222 @@
+package org.understudy.runtime.master;
+
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.yarn.api.protocolrecords.AllocateResponse;
+import org.apache.hadoop.yarn.api.records.Container;
+import org.apache.hadoop.yarn.api.records.ContainerExitStatus;
+import org.apache.hadoop.yarn.api.records.ContainerStatus;
+import org.apache.hadoop.yarn.api.records.NodeReport;
+import org.apache.hadoop.yarn.api.records.PreemptionContainer;
+import org.apache.hadoop.yarn.api.records.PreemptionMessage;
+import org.understudy.core.detect.ProbeResult;
+import org.understudy.core.event.LifeEvent;
+import org.understudy.core.job.NodeName;
+import org.understudy.core.job.WorkerName;
+import org.understudy.core.schedule.Demand;
+import org.understudy.core.schedule.Signal;
+import org.understudy.runtime.protocol.WorkerProtocol;
+
+/** Follows each container from YARN's grant to its exit, and decides whose fault an exit was. */
+final class Containers {
+    private static final Set<Integer> NOT_THE_TASKS_DOING = Set.of(
+            ContainerExitStatus.ABORTED,
+            ContainerExitStatus.DISKS_FAILED,
+            ContainerExitStatus.PREEMPTED,
+            ContainerExitStatus.KILLED_BY_APPMASTER,
+            ContainerExitStatus.KILLED_BY_RESOURCEMANAGER,
+            ContainerExitStatus.KILLED_BY_CONTAINER_SCHEDULER,
+            WorkerProtocol.EXIT_CUT_OFF);
+
+    /** SIGKILL and SIGTERM, as a shell reports them. */
+    private static final Set<Integer> SIGNALLED = Set.of(137, 143);
+
+    private final HadoopServices hadoop;
+    private final JobState state;
+    private final Director director;
+    private final WorkerLauncher launcher;
+    private final FaultDaemon faults;
+    private final WorkerReports reports;
+    private final HostStanding hosts;
+    private final long startTimeoutMillis;
+
+    Containers(
+            JobFacts facts,
+            HadoopServices hadoop,
+            JobState state,
+            Director director,
+            WorkerLauncher launcher,
+            FaultDaemon faults,
+            WorkerReports reports,
+            HostStanding hosts) {
+        this.hadoop = hadoop;
+        this.state = state;
+        this.director = director;
+        this.launcher = launcher;
+        this.faults = faults;
+        this.reports = reports;
+        this.hosts = hosts;
+        this.startTimeoutMillis =
+                facts.conf().getLong(MRJobConfig.TASK_STUCK_TIMEOUT_MS, MRJobConfig.DEFAULT_TASK_STUCK_TIMEOUT_MS);
+    }
+
+    void take(AllocateResponse response) {
+        hosts.setClusterNodes(response.getNumClusterNodes());
+        for (NodeReport report : response.getUpdatedNodes()) {
+            NodeName node = new NodeName(report.getNodeId().getHost(), report.getNodeId().getPort());
+            faults.act(state.detector()
+                    .yarnReported(
+                            node,
+                            !report.getNodeState().isUnusable(),
+                            report.getNodeState().name(),
+                            hadoop.loop().now()));
+        }
+        response.getAllocatedContainers().forEach(this::granted);
+        response.getCompletedContainersStatuses().forEach(this::exited);
+        if (response.getPreemptionMessage() != null) {
+            recall(response.getPreemptionMessage());
+        }
+        ask();
+    }
+
+    /** Passes the scheduler's demand on to YARN. */
+    void ask() {
+        Demand demand = director.isActive() ? state.scheduler().demand() : Demand.NONE;
+        Set<String> unwanted = new HashSet<>(hosts.blacklist());
+        unwanted.addAll(demand.avoidedHosts());
+        if (hadoop.resourceManager().asks().want(demand, unwanted)) {
+            hadoop.resourceManager().heartbeatNow();
+        }
+    }
+
+    /** A worker takes work once it has called, and its NodeManager has told us the shuffle's port. */
+    void heardFrom(RemoteWorker worker) {
+        if (!worker.ready && worker.shufflePort >= 0) {
+            worker.ready = true;
+            state.detector().watch(worker.name, worker.node, hadoop.loop().now());
+            state.journal().accept(new LifeEvent.WorkerReady(state.journal().now(), worker.name.toString()));
+            director.signal(new Signal.WorkerReady(worker.name));
+        }
+    }
+
+    /** About once a second. */
+    void review() {
+        state.workers().releaseLingering();
+        Set<String> barred = hosts.barredHosts();
+        for (RemoteWorker worker : state.workers().inService()) {
+            long age = Duration.between(worker.since, hadoop.loop().now()).toMillis();
+            if (!worker.ready && startTimeoutMillis > 0 && age > startTimeoutMillis) {
+                failed(worker, "The container did not start within " + startTimeoutMillis / 1000 + " s");
+            } else if (worker.assignment == null && barred.contains(worker.node.host())) {
+                director.lose(worker, "tasks keep failing on its node", false);
+            }
+        }
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored")
+    private void granted(Container container) {
+        hadoop.resourceManager().asks().seen(container);
+        RemoteWorker worker = state.workers().add(container);
+        hosts.sawNode(worker.node);
+        if (!director.isActive() || !hosts.isUsable(worker.node)) {
+            worker.stopped.complete(null);
+            state.workers().dismiss(worker, "it is not wanted there");
+            return;
+        }
+        director.signal(new Signal.WorkerGranted(worker.name, worker.node, worker.kind));
+        if (worker.inService()) {
+            launcher.start(container, worker.kind)
+                    .whenComplete((port, failure) -> hadoop.loop().execute(() -> {
+                        if (failure == null) {
+                            worker.shufflePort = port;
+                        } else {
+                            blameIfNodeLives(worker, "Container launch failed: " + ExceptionUtils.getStackTrace(failure));
+                        }
+                    }));
+        }
+    }
+
+    private void exited(ContainerStatus status) {
+        RemoteWorker worker =
+                state.workers().find(new WorkerName(status.getContainerId().toString()));
+        if (worker == null) {
+            return;
+        }
+        state.workers().exited(worker);
+        if (!worker.inService()) {
+            return;
+        }
+        int code = status.getExitStatus();
+        String evidence = code == ContainerExitStatus.PREEMPTED
+                ? "YARN preempted its container"
+                : "its container exited with code " + code;
+        if (NOT_THE_TASKS_DOING.contains(code)) {
+            lost(worker, evidence);
+        } else if (SIGNALLED.contains(code) && worker.ready) {
+            killedFromOutside(worker, evidence, status.getDiagnostics());
+        } else {
+            blameIfNodeLives(worker, status.getDiagnostics());
+        }
+    }
+
+    /** As on stock Hadoop it counts against the attempt, since the task may have run the machine out of memory. */
+    private void killedFromOutside(RemoteWorker worker, String evidence, String diagnostics) {
+        faults.probe(worker.node, result -> {
+            RemoteWorker.Assignment work = worker.assignment;
+            if (worker.inService() && work != null && result == ProbeResult.ANSWERED) {
+                state.attempts().fail(work.attempt, diagnostics);
+            }
+            lost(worker, evidence);
+        });
+    }
+
+    private void lost(RemoteWorker worker, String evidence) {
+        if (worker.inService()) {
+            state.detector().exited(worker.name, worker.node, evidence, hadoop.loop().now());
+            director.lose(worker, evidence, true);
+        }
+    }
+
+    /** A dying node takes its containers with it, and that must not count against any task. */
+    private void blameIfNodeLives(RemoteWorker worker, String diagnostics) {
+        faults.probe(worker.node, result -> {
+            if (result != ProbeResult.ANSWERED) {
+                lost(worker, "it ended, and its node does not answer");
+            } else if (worker.inService()) {
+                failed(worker, diagnostics);
+            }
+        });
+    }
+
+    private void failed(RemoteWorker worker, String diagnostics) {
+        RemoteWorker.Assignment work = worker.assignment;
+        if (work != null) {
+            reports.fail(worker, work, diagnostics, false);
+            return;
+        }
+        if (!worker.ready) {
+            // Or a job with a bad JVM option would start containers for ever.
+            hosts.taskFailedOn(worker.node);
+            state.roster()
+                    .anyWaiting(worker.kind)
+                    .filter(state.attempts()::isWaiting)
+                    .ifPresent(attempt -> {
+                        state.attempts().failToLaunch(attempt, worker, diagnostics);
+                        director.reconcile(attempt);
+                    });
+        }
+        director.lose(worker, "its container failed", false);
+    }
+
+    private void recall(PreemptionMessage message) {
+        Stream.concat(
+                        Stream.ofNullable(message.getStrictContract()).flatMap(strict -> strict.getContainers().stream()),
+                        Stream.ofNullable(message.getContract()).flatMap(contract -> contract.getContainers().stream()))
+                .map(PreemptionContainer::getId)
+                .forEach(id -> director.signal(new Signal.WorkerRecalled(new WorkerName(id.toString()))));
+    }
+}

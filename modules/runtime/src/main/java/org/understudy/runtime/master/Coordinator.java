@@ -1,0 +1,313 @@
+package org.understudy.runtime.master;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.mapreduce.TypeConverter;
+import org.apache.hadoop.mapreduce.counters.Limits;
+import org.apache.hadoop.mapreduce.jobhistory.JobHistoryEvent;
+import org.apache.hadoop.mapreduce.jobhistory.NormalizedResourceEvent;
+import org.apache.hadoop.mapreduce.v2.api.records.TaskAttemptState;
+import org.apache.hadoop.mapreduce.v2.api.records.TaskId;
+import org.apache.hadoop.mapreduce.v2.app.job.JobStateInternal;
+import org.apache.hadoop.mapreduce.v2.app.launcher.ContainerLauncher;
+import org.apache.hadoop.mapreduce.v2.app.launcher.ContainerLauncherEvent;
+import org.apache.hadoop.mapreduce.v2.app.rm.ContainerAllocator;
+import org.apache.hadoop.mapreduce.v2.app.rm.ContainerAllocatorEvent;
+import org.apache.hadoop.mapreduce.v2.app.rm.ContainerRequestEvent;
+import org.apache.hadoop.yarn.api.protocolrecords.AllocateResponse;
+import org.apache.hadoop.yarn.util.RackResolver;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.understudy.core.detect.FaultDetector;
+import org.understudy.core.event.LifeEvent;
+import org.understudy.core.job.AttemptKey;
+import org.understudy.core.job.JobShape;
+import org.understudy.core.job.NodeName;
+import org.understudy.core.job.TaskKind;
+import org.understudy.core.job.WorkerName;
+import org.understudy.core.schedule.Scheduler;
+import org.understudy.core.schedule.Signal;
+import org.understudy.runtime.protocol.Heartbeat;
+import org.understudy.runtime.protocol.Reply;
+import org.understudy.runtime.store.CheckpointRoom;
+import org.understudy.runtime.store.CheckpointStore;
+import org.understudy.runtime.store.DataNodeGuard;
+import org.understudy.runtime.store.EventLog;
+import org.understudy.runtime.store.NodeHistoryStore;
+
+/** Puts the master's parts together for one job, and routes to them what Hadoop, YARN and the workers say. */
+final class Coordinator {
+    private static final Logger LOG = LoggerFactory.getLogger(Coordinator.class);
+    private static final Duration TICK = Duration.ofMillis(100);
+    private static final Duration REVIEW = Duration.ofSeconds(1);
+
+    /** How long a reply waits for the loop, so that a worker that reports gets its next work in the same call. */
+    private static final Duration LONGEST_REPLY = Duration.ofMillis(200);
+
+    private static final Duration SHORT_LEASE = Duration.ofSeconds(30);
+    private static final Duration LONGEST_HISTORY_WRITE = Duration.ofSeconds(5);
+
+    private final JobFacts facts;
+    private final HadoopServices hadoop;
+    private final ControlLoop loop;
+    private final JobShape shape;
+    private final EventLog eventLog;
+    private final NodeHistoryStore nodeHistory;
+    private final CheckpointStore checkpoints;
+    private final WorkerServer server;
+    private final JobState state;
+    private final HostStanding hosts;
+    private final Director director;
+    private final WorkerReports reports;
+    private final FaultDaemon faults;
+    private final Containers containers;
+    private final QueuePressure pressure;
+    private final Duration lease;
+    private volatile CheckpointRoom room = new CheckpointRoom(Long.MAX_VALUE, Long.MAX_VALUE);
+    private volatile Duration heartbeatInterval;
+    private CompletableFuture<Void> historyWritten = CompletableFuture.completedFuture(null);
+    private boolean recoveredSeen;
+    private boolean ending;
+
+    Coordinator(JobFacts facts, HadoopServices hadoop, DataNodeGuard guard) throws IOException {
+        this.facts = facts;
+        this.hadoop = hadoop;
+        this.loop = hadoop.loop();
+        this.shape = JobShapes.of(facts);
+        this.checkpoints = CheckpointStore.open(facts.conf(), guard);
+        FileSystem home = FileSystem.get(facts.conf());
+        this.eventLog = new EventLog(home, facts.job().getID().toString(), facts.masterAttempt());
+        this.nodeHistory = new NodeHistoryStore(home);
+        this.server = new WorkerServer(facts.conf(), facts.masterNode().host(), hadoop.secrets(), this::heartbeat);
+
+        JobJournal journal = new JobJournal(eventLog, loop);
+        FaultDetector detector = new FaultDetector(facts.patience(), loop.now(), journal);
+        WorkerLauncher launcher = new WorkerLauncher(facts, hadoop, server.port());
+        this.state = new JobState(
+                new Scheduler(shape, facts.policy(), nodeHistory.load(), facts.submitted(), journal),
+                detector,
+                new WorkerPool(hadoop, launcher, detector, journal),
+                new Attempts(facts, hadoop),
+                new Roster(),
+                new PieceResults(),
+                journal);
+        this.hosts = new HostStanding(facts.conf(), facts.masterNode());
+        this.director = new Director(facts, hadoop, state);
+        this.reports = new WorkerReports(facts, loop, state, director, hosts);
+        this.faults = new FaultDaemon(facts, loop, state, director, hosts, guard);
+        this.containers = new Containers(facts, hadoop, state, director, launcher, faults, reports, hosts);
+        this.pressure = new QueuePressure(
+                facts.conf(),
+                facts.job().getQueueName(),
+                hadoop.resourceManager().asks(),
+                waiting -> loop.execute(() -> director.signal(new Signal.Pressure(waiting))));
+        this.heartbeatInterval = detector.heartbeatInterval();
+        // Work that may not be repeated is worth more than the time that it may run for nothing.
+        this.lease = facts.repeatable(TaskKind.MAP) && facts.repeatable(TaskKind.REDUCE) ? SHORT_LEASE : facts.taskTimeout();
+    }
+
+    void start() {
+        RackResolver.init(facts.conf());
+        JobJournal journal = state.journal();
+        journal.accept(new LifeEvent.MasterStarted(
+                journal.now(), facts.masterAttempt(), facts.masterNode().toString()));
+        journal.accept(new LifeEvent.JobStarted(
+                journal.now(),
+                facts.submitted().toEpochMilli(),
+                facts.job().getName(),
+                facts.job().getUserName(),
+                shape.maps().size(),
+                shape.reduces(),
+                shape.maps().stream().mapToLong(JobShape.MapInput::length).sum(),
+                facts.launch().mapDivisible(),
+                facts.launch().reduceDivisible()));
+        journal.sawNode(facts.masterNode());
+        hadoop.recovered().forEach(task -> state.scheduler().alreadySucceeded(JobFacts.key(task)));
+        hadoop.resourceManager().onResponse(this::take);
+        loop.every(TICK, this::tick);
+        loop.every(REVIEW, this::review);
+        ControlLoop.daemons("queue").newThread(pressure).start();
+        ControlLoop.daemons("room").newThread(this::openCheckpoints).start();
+    }
+
+    void handle(ContainerAllocatorEvent event) {
+        AttemptKey attempt = JobFacts.key(event.getAttemptID());
+        if (event instanceof ContainerRequestEvent request) {
+            describe(attempt.task().kind(), request);
+            director.attemptRequested(attempt);
+        } else if (event.getType() == ContainerAllocator.EventType.CONTAINER_DEALLOCATE) {
+            director.reconcile(attempt);
+        }
+    }
+
+    /** A launch needs nothing: the attempt's worker is running already. */
+    void handle(ContainerLauncherEvent event) {
+        if (event.getType() == ContainerLauncher.EventType.CONTAINER_REMOTE_CLEANUP) {
+            director.stopRequested(JobFacts.key(event.getTaskAttemptID()));
+        }
+    }
+
+    /** Called in the middle of the attempt's transition, so its new state can be read only afterwards. */
+    void attemptStopped(AttemptKey attempt) {
+        loop.execute(() -> {
+            Roster.Started started = state.roster().started(attempt);
+            if (started != null && started.whole && state.attempts().outcome(attempt) == TaskAttemptState.FAILED) {
+                hosts.taskFailedOn(started.worker.node);
+            }
+            director.reconcile(attempt);
+        });
+    }
+
+    CompletableFuture<Boolean> grantCommit(AttemptKey key) {
+        return loop.call(() -> {
+            Roster.Started attempt = state.roster().started(key);
+            if (attempt == null || !attempt.worker.inService() || !state.attempts().asksToCommit(key)) {
+                return false;
+            }
+            attempt.mayCommit = true;
+            return true;
+        });
+    }
+
+    /** On the loop, as Hadoop is about to commit or abort the job, and before it sums the counters for good. */
+    void jobEnding() {
+        director.close();
+        if (!ending) {
+            ending = true;
+            state.journal().publishCounters(HadoopInternals.jobCounters(facts.job()), facts.job());
+            var observations = state.journal().observations(state.scheduler().relativeSpeeds());
+            historyWritten = CompletableFuture.runAsync(
+                    () -> nodeHistory.add(facts.job().getID().toString(), observations),
+                    task -> ControlLoop.daemons("history").newThread(task).start());
+        }
+    }
+
+    /** {@code last} is false for a master that YARN will replace. */
+    void stop(boolean last) {
+        loop.stop();
+        if (last) {
+            JobStateInternal result = facts.job().getInternalState();
+            state.journal().accept(new LifeEvent.JobFinished(state.journal().now(), result.name()));
+            eventLog.finish();
+            historyWritten
+                    .exceptionally(failure -> null)
+                    .completeOnTimeout(null, LONGEST_HISTORY_WRITE.toMillis(), TimeUnit.MILLISECONDS)
+                    .join();
+        } else {
+            eventLog.close();
+        }
+        server.stop();
+    }
+
+    void deleteCheckpoints() throws IOException {
+        checkpoints.delete();
+    }
+
+    private void openCheckpoints() {
+        try {
+            checkpoints.create();
+            room = checkpoints.measureRoom();
+        } catch (IOException | RuntimeException e) {
+            LOG.warn("The checkpoint store cannot be used", e);
+            loop.execute(() -> reports.stopSaving(e.toString()));
+        }
+    }
+
+    private void describe(TaskKind kind, ContainerRequestEvent request) {
+        String label = facts.conf().get(kind == TaskKind.MAP ? MRJobConfig.MAP_NODE_LABEL_EXP : MRJobConfig.REDUCE_NODE_LABEL_EXP);
+        if (hadoop.resourceManager().asks().describe(kind, request.getCapability(), label)) {
+            hadoop.events()
+                    .handle(new JobHistoryEvent(
+                            facts.job().getID(),
+                            new NormalizedResourceEvent(
+                                    TypeConverter.fromYarn(
+                                            request.getAttemptID().getTaskId().getTaskType()),
+                                    request.getCapability().getMemorySize())));
+        }
+    }
+
+    private void take(AllocateResponse response) {
+        if (response.getAvailableResources() != null) {
+            pressure.setHeadroom(response.getAvailableResources().getMemorySize());
+        }
+        loop.execute(() -> containers.take(response));
+    }
+
+    /** On an RPC thread. */
+    private Reply heartbeat(Heartbeat heartbeat) {
+        RemoteWorker worker = state.workers().find(new WorkerName(heartbeat.worker()));
+        if (worker == null) {
+            return new Reply.Fenced();
+        }
+        boolean expectsWork = !heartbeat.reports().isEmpty() || heartbeat.activity().command() == 0;
+        CompletableFuture<Boolean> taken = loop.call(() -> {
+            if (worker.inService()) {
+                faults.act(state.detector().heard(worker.name, loop.now()));
+                containers.heardFrom(worker);
+                reports.take(worker, heartbeat);
+            }
+            return true;
+        });
+        if (expectsWork) {
+            taken.completeOnTimeout(false, LONGEST_REPLY.toMillis(), TimeUnit.MILLISECONDS)
+                    .join();
+        }
+        return switch (worker.standing) {
+            case FENCED -> new Reply.Fenced();
+            case DISMISSED -> new Reply.Dismissed();
+            case IN_SERVICE ->
+                new Reply.Proceed(
+                        worker.commandsAfter(heartbeat.commandsSeen()),
+                        heartbeatInterval,
+                        lease,
+                        hosts.deadHosts(),
+                        room.allowance(
+                                state.results().savedBytes(),
+                                state.results().savedFiles(),
+                                state.workers().size()));
+        };
+    }
+
+    private void tick() {
+        faults.act(state.detector().tick(loop.now()));
+        if (director.isActive()) {
+            director.signal(new Signal.Tick());
+        }
+        containers.ask();
+    }
+
+    private void review() {
+        heartbeatInterval = state.detector().heartbeatInterval();
+        if (!recoveredSeen && facts.job().getInternalState() == JobStateInternal.RUNNING) {
+            recoveredSeen = true;
+            // By now Hadoop's events for them are ahead of this one in the queue, or one step behind it.
+            loop.execute(this::watchRecoveredOutputs);
+        }
+        reports.review();
+        faults.review();
+        containers.review();
+    }
+
+    /** An earlier master's maps may lie on nodes that have died since, its own among them. */
+    private void watchRecoveredOutputs() {
+        for (TaskId task : hadoop.recovered()) {
+            facts.job().getTask(task).getAttempts().values().stream()
+                    .filter(attempt -> attempt.getState() == TaskAttemptState.SUCCEEDED)
+                    .findFirst()
+                    .ifPresent(attempt -> {
+                        NodeName node = new NodeName(
+                                attempt.getNodeId().getHost(), attempt.getNodeId().getPort());
+                        state.roster().addOutput(new Roster.Output(JobFacts.key(attempt.getID()), node));
+                        state.detector().watch(node, loop.now());
+                        state.journal().sawNode(node);
+                        hosts.sawNode(node);
+                    });
+        }
+    }
+}

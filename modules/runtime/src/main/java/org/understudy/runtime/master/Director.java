@@ -1,0 +1,298 @@
+package org.understudy.runtime.master;
+
+import java.util.ArrayDeque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import org.apache.hadoop.mapreduce.v2.api.records.TaskAttemptState;
+import org.apache.hadoop.mapreduce.v2.app.job.JobStateInternal;
+import org.apache.hadoop.mapreduce.v2.app.job.event.JobDiagnosticsUpdateEvent;
+import org.apache.hadoop.mapreduce.v2.app.job.event.JobEvent;
+import org.apache.hadoop.mapreduce.v2.app.job.event.JobEventType;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.understudy.core.event.LifeEvent;
+import org.understudy.core.job.AttemptKey;
+import org.understudy.core.job.TaskKind;
+import org.understudy.core.job.WorkerName;
+import org.understudy.core.schedule.Order;
+import org.understudy.core.schedule.Scheduler;
+import org.understudy.core.schedule.Signal;
+import org.understudy.runtime.master.RemoteWorker.Assignment;
+import org.understudy.runtime.protocol.Command;
+import org.understudy.runtime.protocol.Wire;
+
+/** Keeps the scheduler and Hadoop in step: it tells the one what became of attempts, and carries out its orders. */
+final class Director {
+    private static final Logger LOG = LoggerFactory.getLogger(Director.class);
+
+    private final JobFacts facts;
+    private final HadoopServices hadoop;
+    private final Scheduler scheduler;
+    private final WorkerPool workers;
+    private final Attempts attempts;
+    private final Roster roster;
+    private final PieceResults results;
+    private final JobJournal journal;
+    private final Queue<Signal> signals = new ArrayDeque<>();
+    private final Map<AttemptKey, CompletableFuture<Void>> awaitingStop = new HashMap<>();
+    private boolean signalling;
+    private boolean closed;
+ private @Nullable String failure;
+
+    Director(JobFacts facts, HadoopServices hadoop, JobState state) {
+        this.facts = facts;
+        this.hadoop = hadoop;
+        this.scheduler = state.scheduler();
+        this.workers = state.workers();
+        this.attempts = state.attempts();
+        this.roster = state.roster();
+        this.results = state.results();
+        this.journal = state.journal();
+    }
+
+    /** Whether the job still wants work done: it is not committing, failing or being killed. */
+    boolean isActive() {
+        JobStateInternal state = facts.job().getInternalState();
+        return !closed
+                && (state == JobStateInternal.INITED
+                        || state == JobStateInternal.SETUP
+                        || state == JobStateInternal.RUNNING);
+    }
+
+    /** A signal raised by carrying out an order waits until the rest of those orders are carried out. */
+    void signal(Signal signal) {
+        signals.add(signal);
+        if (signalling) {
+            return;
+        }
+        signalling = true;
+        while (!signals.isEmpty()) {
+            for (Order order : scheduler.on(signals.remove(), hadoop.loop().now())) {
+                if (isActive()) {
+                    LOG.info("Order: {}", order);
+                    carryOut(order);
+                }
+            }
+        }
+        signalling = false;
+    }
+
+    void attemptRequested(AttemptKey attempt) { if (failure != null) { attempts.condemn(attempt, failure); return; }
+        Roster.Output output = roster.output(attempt.task());
+        if (output != null && attempts.outcome(output.attempt()) == TaskAttemptState.SUCCEEDED) {
+            // A copy that was asked for just as the original finished. Hadoop is about to kill it.
+            return;
+        }
+        if (output != null) {
+            roster.removeOutput(attempt.task());
+            logEnd(output.attempt());
+        }
+        roster.addWaiting(attempt);
+        signal(new Signal.AttemptWaiting(attempt));
+    }
+
+    /** Tells the scheduler if Hadoop has ended the attempt. It does no harm to ask twice. */
+    void reconcile(AttemptKey key) {
+        if (!attempts.isWaiting(key) && roster.removeWaiting(key)) {
+            signal(new Signal.AttemptEnded(key));
+        }
+        Roster.Started attempt = roster.started(key);
+        if (attempt == null || attempts.isRunning(key)) {
+            return;
+        }
+        roster.removeStarted(key);
+        attempts.detachContainer(key);
+        logEnd(key);
+        if (attempts.outcome(key) == TaskAttemptState.SUCCEEDED && roster.output(key.task()) == null) {
+            succeeded(attempt);
+        } else {
+            ended(attempt);
+        }
+    }
+
+    /** Hadoop makes no new attempt until we say that the old one's process is stopped. */
+    @SuppressWarnings("FutureReturnValueIgnored")
+    void stopRequested(AttemptKey attempt) {
+        reconcile(attempt);
+        CompletableFuture<Void> stopped = awaitingStop.remove(attempt);
+        Objects.requireNonNullElse(stopped, CompletableFuture.<Void>completedFuture(null))
+                .thenRun(() -> hadoop.loop().execute(() -> attempts.confirmStopped(attempt)));
+    }
+
+    /** Why silence is no ground to replace the attempt, or null if it is. */
+    @Nullable
+    String reasonToHold(Roster.Started attempt) {
+        if (attempt.mayCommit) {
+            return "it holds the permission to commit";
+        }
+        return attempt.whole && !facts.repeatable(attempt.key.task().kind())
+                ? "the job allows no speculation, so its tasks may have outside effects"
+                : null;
+    }
+
+    void lose(RemoteWorker worker, String reason, boolean fault) {
+        lose(worker, reason, fault, false);
+    }
+
+    void lose(RemoteWorker worker, String reason, boolean fault, boolean dumpThreads) {
+        if (worker.inService()) {
+            workers.fence(worker, reason, dumpThreads);
+            signal(new Signal.WorkerLost(worker.name, fault));
+        }
+    }
+
+    /** No more work is given out, and idle workers go. Hadoop itself stops the attempts that still run. */
+    void close() {
+        closed = true;
+        for (RemoteWorker worker : workers.inService()) {
+            if (worker.assignment == null) {
+                workers.dismiss(worker, "the job is ending");
+            } else {
+                workers.fence(worker, "the job is ending", false);
+            }
+        }
+    }
+
+    private void succeeded(Roster.Started attempt) {
+        if (attempt.savedAs != null) {
+            results.finished(attempt.savedAs, new Wire.Packed(attempts.counters(attempt.key)));
+        }
+        roster.addOutput(new Roster.Output(attempt.key, attempt.worker.node));
+        attempt.worker.assignment = null;
+        signal(new Signal.AttemptSucceeded(attempt.key));
+    }
+
+    private void ended(Roster.Started attempt) {
+        Assignment work = attempt.worker.assignment;
+        if (work != null && work.attempt.equals(attempt.key) && work.kind != Assignment.Kind.PIECE) {
+            if (reasonToHold(attempt) != null && attempts.awaitsStop(attempt.key)) {
+                awaitingStop.put(attempt.key, attempt.worker.stopped);
+            }
+            lose(attempt.worker, attempt.key + " has ended", false, attempts.wasStoppedAsFailed(attempt.key));
+        }
+        signal(new Signal.AttemptEnded(attempt.key));
+    }
+
+    private void logEnd(AttemptKey attempt) {
+        journal.accept(new LifeEvent.AttemptEnded(
+                journal.now(), attempt.toString(), attempts.outcome(attempt).name()));
+    }
+
+    private void carryOut(Order order) {
+        if (order instanceof Order.RunWhole run) {
+            runWhole(run);
+        } else if (order instanceof Order.Home home) {
+            start(home.worker(), home.attempt(), false);
+        } else if (order instanceof Order.RunPiece run) {
+            runPiece(run);
+        } else if (order instanceof Order.Assemble assemble) {
+            assemble(assemble);
+        } else if (order instanceof Order.EndPiece end) {
+            RemoteWorker worker = workers.inService(end.worker());
+            if (worker != null) {
+                worker.send(new Command.EndPiece(end.piece()));
+            }
+        } else if (order instanceof Order.Kill kill) {
+            kill(kill);
+        } else if (order instanceof Order.Copy copy) {
+            attempts.copy(copy.task());
+        } else if (order instanceof Order.Release release) {
+            release(release);
+        } else if (order instanceof Order.FailJob fail) { failJob(fail.reason());
+        }
+    }
+
+    private Roster.@Nullable Started start(WorkerName name, AttemptKey attempt, boolean whole) {
+        RemoteWorker worker = workers.inService(name);
+        if (worker == null || !attempts.isWaiting(attempt)) {
+            // Hadoop or a verdict got there first. The scheduler hears of that, and of what it now takes to be lost.
+            reconcile(attempt);
+            if (worker != null && whole) {
+                lose(worker, attempt + " ended before it started", false);
+            }
+            return null;
+        }
+        Roster.Started started = new Roster.Started(attempt, worker, attempts.start(attempt, worker), whole);
+        roster.addStarted(started);
+        journal.accept(
+                new LifeEvent.AttemptStarted(journal.now(), attempt.toString(), name.toString(), worker.node.toString()));
+        return started;
+    }
+
+    private void runWhole(Order.RunWhole run) {
+        Roster.Started attempt = start(run.worker(), run.attempt(), true);
+        if (attempt != null) {
+            attempt.savedAs = run.saveAs().isPresent() ? run.saveAs().getAsLong() : null;
+            Command command = new Command.RunWhole(attempt.task, run.attempt().task().kind() == TaskKind.MAP, attempt.savedAs);
+            assign(attempt.worker, Assignment.Kind.WHOLE, attempt, List.of(), command);
+        }
+    }
+
+    private void runPiece(Order.RunPiece run) {
+        RemoteWorker worker = workers.inService(run.worker());
+        Roster.Started attempt = startedOrLose(run.attempt(), worker);
+        if (worker != null && attempt != null) {
+            Command command = new Command.RunPiece(
+                    attempt.task,
+                    run.piece(),
+                    run.range().start(),
+                    run.range().end(),
+                    run.limit(),
+                    run.save(),
+                    attempt.worker.equals(worker));
+            assign(worker, Assignment.Kind.PIECE, attempt, List.of(run.piece()), command);
+        }
+    }
+
+    private void assemble(Order.Assemble assemble) {
+        RemoteWorker worker = workers.inService(assemble.worker());
+        Roster.Started attempt = startedOrLose(assemble.attempt(), worker);
+        if (worker != null && attempt != null) {
+            Command command = new Command.Assemble(attempt.task, results.parts(assemble.pieces()));
+            assign(worker, Assignment.Kind.ASSEMBLY, attempt, assemble.pieces(), command);
+        }
+    }
+
+    /** The scheduler takes the worker to be busy, so one that cannot be given its work must go. */
+    private Roster.@Nullable Started startedOrLose(AttemptKey key, @Nullable RemoteWorker worker) {
+        Roster.Started attempt = roster.started(key);
+        if (attempt == null && worker != null) {
+            lose(worker, key + " ended before this work started", false);
+        }
+        return attempt;
+    }
+
+    private void assign(
+            RemoteWorker worker, Assignment.Kind kind, Roster.Started attempt, List<Long> pieces, Command command) {
+        worker.assignment =
+                new Assignment(kind, attempt.key, pieces, worker.send(command), hadoop.loop().now());
+    }
+
+    private void kill(Order.Kill kill) {
+        if (attempts.isRunning(kill.attempt()) || attempts.isWaiting(kill.attempt())) {
+            attempts.kill(kill.attempt(), "Understudy: " + kill.reason());
+        }
+        reconcile(kill.attempt());
+    }
+
+    private void release(Order.Release release) {
+        RemoteWorker worker = workers.inService(release.worker());
+        if (worker != null && worker.assignment == null) {
+            workers.dismiss(worker, release.reason());
+        } else if (worker != null) {
+            workers.fence(worker, release.reason(), false);
+        }
+    }
+
+    /** Hadoop fails a job only through its tasks, so from now on every attempt fails. */
+ private void failJob(String reason) { closed = true; String diagnostics = "Understudy: " + reason; failure = diagnostics; hadoop.events().handle(new JobDiagnosticsUpdateEvent(facts.job().getID(), diagnostics));
+ roster.unfinished().forEach(attempt -> attempts.condemn(attempt, diagnostics));
+        
+        
+    }
+}

@@ -1,0 +1,132 @@
+package org.understudy.runtime.master;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.Consumer;
+import org.understudy.core.detect.Finding;
+import org.understudy.core.detect.ProbeResult;
+import org.understudy.core.event.FaultEvent;
+import org.understudy.core.job.NodeName;
+import org.understudy.core.schedule.Signal;
+import org.understudy.runtime.store.DataNodeGuard;
+
+/** Acts on the fault detector's findings: it probes, fences, and holds back where acting on silence would be unsafe. */
+final class FaultDaemon {
+    private final ControlLoop loop;
+    private final JobState state;
+    private final Director director;
+    private final HostStanding hosts;
+    private final LostOutputs lostOutputs;
+    private final DataNodeGuard guard;
+    private final Duration taskTimeout;
+    private final ExecutorService probers = Executors.newCachedThreadPool(ControlLoop.daemons("probe"));
+
+    /** Workers that would be fenced if it were safe, and since when. */
+    private final Map<RemoteWorker, Instant> held = new HashMap<>();
+
+    FaultDaemon(
+            JobFacts facts, ControlLoop loop, JobState state, Director director, HostStanding hosts, DataNodeGuard guard) {
+        this.loop = loop;
+        this.state = state;
+        this.director = director;
+        this.hosts = hosts;
+        this.lostOutputs = new LostOutputs(facts, state, hosts);
+        this.guard = guard;
+        this.taskTimeout = facts.taskTimeout();
+    }
+
+    void act(List<Finding> findings) {
+        for (Finding finding : findings) {
+            if (finding instanceof Finding.Probe probe) {
+                probe(probe.node(), result -> {});
+            } else if (finding instanceof Finding.Suspected suspicion) {
+                director.signal(new Signal.WorkerSuspected(suspicion.worker(), suspicion.suspected()));
+            } else if (finding instanceof Finding.WorkerDead dead) {
+                RemoteWorker worker = state.workers().inService(dead.worker());
+                if (worker != null) {
+                    fenceOrHold(worker, "it is silent", false);
+                }
+            } else if (finding instanceof Finding.NodeDead dead) {
+                nodeDead(dead.node(), dead.proven());
+            } else if (finding instanceof Finding.NodeBack back) {
+                hosts.setDead(back.node(), false);
+                guard.setDeadHosts(hosts.deadHosts());
+                lostOutputs.nodeBack(back.node());
+                director.signal(new Signal.NodeReturned(back.node()));
+            }
+        }
+    }
+
+    /** The detector hears the result, and then {@code afterwards} does, both on the loop. */
+    void probe(NodeName node, Consumer<ProbeResult> afterwards) {
+        probers.execute(() -> {
+            ProbeResult result = NodeProbe.probe(node);
+            loop.execute(() -> {
+                act(state.detector().probed(node, result, loop.now()));
+                afterwards.accept(result);
+            });
+        });
+    }
+
+    /** About once a second. */
+    void review() {
+        for (RemoteWorker worker : List.copyOf(held.keySet())) {
+            reviewHeld(worker);
+        }
+        lostOutputs.review();
+    }
+
+    private void nodeDead(NodeName node, boolean proven) {
+        boolean news = hosts.setDead(node, true);
+        guard.setDeadHosts(hosts.deadHosts());
+        for (RemoteWorker worker : state.workers().on(node)) {
+            fenceOrHold(worker, "its node " + node + " is lost", proven);
+        }
+        if (news) {
+            director.signal(new Signal.NodeLost(node));
+        }
+        lostOutputs.nodeDead(node, proven);
+    }
+
+    private void fenceOrHold(RemoteWorker worker, String reason, boolean nodeProvenDead) {
+        RemoteWorker.Assignment work = worker.assignment;
+        Roster.Started attempt = work == null ? null : state.roster().started(work.attempt);
+        String reasonToHold = attempt == null ? null : director.reasonToHold(attempt);
+        // A container can outlive its NodeManager, so the proof needs the worker's silence too.
+        boolean proven = nodeProvenDead && state.detector().isSilent(worker.name);
+        if (proven) {
+            worker.stopped.complete(null);
+        }
+        if (attempt == null || reasonToHold == null || proven) {
+            held.remove(worker);
+            director.lose(worker, reason, true);
+        } else if (held.putIfAbsent(worker, loop.now()) == null && !nodeProvenDead) {
+            state.journal()
+                    .accept(new FaultEvent.AttemptHeld(state.journal().now(), attempt.key.toString(), reasonToHold));
+        }
+    }
+
+    private void reviewHeld(RemoteWorker worker) {
+        boolean silent = state.detector().isSilent(worker.name);
+        boolean nodeDead = hosts.deadNodes().contains(worker.node);
+        RemoteWorker.Assignment work = worker.assignment;
+        if (!worker.inService() || (!silent && !nodeDead)) {
+            held.remove(worker);
+        } else if (work == null || (silent && state.detector().isProvenDead(worker.node))) {
+            fenceOrHold(worker, "its node " + worker.node + " is lost", true);
+        } else if (!silent) {
+            held.put(worker, loop.now());
+        } else if (Duration.between(held.getOrDefault(worker, loop.now()), loop.now()).compareTo(taskTimeout) > 0) {
+            worker.stopped.complete(null);
+            director.lose(worker, "it has been silent for Hadoop's task timeout", true);
+        } else {
+            // Hadoop's own timeout would count as a failure of the task.
+            state.attempts().keepAlive(work.attempt);
+        }
+    }
+}

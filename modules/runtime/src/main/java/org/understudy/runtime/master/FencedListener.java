@@ -1,0 +1,98 @@
+package org.understudy.runtime.master;
+
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
+import org.apache.hadoop.mapred.JobID;
+import org.apache.hadoop.mapred.MapTaskCompletionEventsUpdate;
+import org.apache.hadoop.mapred.Task;
+import org.apache.hadoop.mapred.TaskAttemptID;
+import org.apache.hadoop.mapred.TaskAttemptListenerImpl;
+import org.apache.hadoop.mapred.WrappedJvmID;
+import org.apache.hadoop.mapreduce.TypeConverter;
+import org.apache.hadoop.mapreduce.security.token.JobTokenSecretManager;
+import org.apache.hadoop.mapreduce.v2.api.records.TaskAttemptId;
+import org.apache.hadoop.mapreduce.v2.app.AppContext;
+import org.apache.hadoop.mapreduce.v2.app.rm.preemption.AMPreemptionPolicy;
+import org.jspecify.annotations.Nullable;
+import org.understudy.runtime.protocol.Wire;
+
+/** Hadoop's umbilical for whole attempts, which grants a commit only to a live worker, and only as the current master. */
+final class FencedListener extends TaskAttemptListenerImpl {
+    /** A task that is told no asks again a second later. */
+    private static final Duration LONGEST_ANSWER = Duration.ofSeconds(2);
+
+    private final AppContext context;
+    private final ResourceManagerLink resourceManager;
+    private final byte[] spillKey;
+    private final Supplier<Coordinator> coordinator;
+    private Wire.@Nullable Packed pendingTask;
+
+    FencedListener(
+            AppContext context,
+            JobTokenSecretManager secrets,
+            ResourceManagerLink resourceManager,
+            AMPreemptionPolicy preemption,
+            byte[] spillKey,
+            Supplier<Coordinator> coordinator) {
+        super(context, secrets, resourceManager, preemption, spillKey);
+        this.context = context;
+        this.resourceManager = resourceManager;
+        this.spillKey = spillKey;
+        this.coordinator = coordinator;
+    }
+
+    /** Hadoop calls this as an attempt is assigned. The task goes to its worker by our protocol, never by Hadoop's. */
+    @Override
+    public void registerPendingTask(Task task, WrappedJvmID jvm) {
+        task.setEncryptedSpillKey(spillKey);
+        pendingTask = new Wire.Packed(task);
+    }
+
+    /** The task of the attempt that was assigned last. */
+    Wire.Packed pendingTask() {
+        return Objects.requireNonNull(pendingTask);
+    }
+
+    /** Hadoop calls this whenever a started attempt ends, for whatever reason. */
+    @Override
+    public void unregister(TaskAttemptId attempt, WrappedJvmID jvm) {
+        super.unregister(attempt, jvm);
+        coordinator.get().attemptStopped(JobFacts.key(attempt));
+    }
+
+    /** Holds off Hadoop's timeout for an attempt whose progress we judge ourselves. */
+    void keepAlive(TaskAttemptId attempt) {
+        taskHeartbeatHandler.progressing(attempt);
+    }
+
+    @Override
+    public boolean canCommit(TaskAttemptID attempt) throws IOException {
+        try {
+            resourceManager.proveCurrent().get(LONGEST_ANSWER.toMillis(), TimeUnit.MILLISECONDS);
+            return super.canCommit(attempt)
+                    && coordinator
+                            .get()
+                            .grantCommit(JobFacts.key(TypeConverter.toYarn(attempt)))
+                            .get(LONGEST_ANSWER.toMillis(), TimeUnit.MILLISECONDS);
+        } catch (TimeoutException | ExecutionException e) {
+            keepAlive(TypeConverter.toYarn(attempt));
+            return false;
+        } catch (InterruptedException e) {
+            throw new InterruptedIOException("The master is stopping");
+        }
+    }
+
+    /** As Hadoop's, less a log line for each call: our reducers ask ten times as often. */
+    @Override
+    public MapTaskCompletionEventsUpdate getMapCompletionEvents(JobID job, int from, int most, TaskAttemptID asker) {
+        keepAlive(TypeConverter.toYarn(asker));
+        return new MapTaskCompletionEventsUpdate(
+                context.getJob(TypeConverter.toYarn(job)).getMapAttemptCompletionEvents(from, most), false);
+    }
+}

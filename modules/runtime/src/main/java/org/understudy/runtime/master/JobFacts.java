@@ -1,0 +1,87 @@
+package org.understudy.runtime.master;
+
+import java.time.Duration;
+import java.time.Instant;
+import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.mapreduce.CryptoUtils;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.mapreduce.v2.api.records.TaskAttemptId;
+import org.apache.hadoop.mapreduce.v2.api.records.TaskId;
+import org.apache.hadoop.mapreduce.v2.api.records.TaskType;
+import org.apache.hadoop.mapreduce.v2.app.job.impl.JobImpl;
+import org.apache.hadoop.mapreduce.v2.util.MRBuilderUtils;
+import org.apache.hadoop.yarn.conf.YarnConfiguration;
+import org.understudy.core.detect.Patience;
+import org.understudy.core.job.AttemptKey;
+import org.understudy.core.job.NodeName;
+import org.understudy.core.job.TaskKey;
+import org.understudy.core.job.TaskKind;
+import org.understudy.core.schedule.Policy;
+import org.understudy.runtime.protocol.Launch;
+import org.understudy.runtime.settings.Settings;
+
+/** The job as this master found it, and what its configuration means to us. */
+record JobFacts(JobImpl job, JobConf conf, Launch launch, NodeName masterNode, int masterAttempt, Instant submitted) {
+
+    static TaskKey key(TaskId task) {
+        return new TaskKey(task.getTaskType() == TaskType.MAP ? TaskKind.MAP : TaskKind.REDUCE, task.getId());
+    }
+
+    static AttemptKey key(TaskAttemptId attempt) {
+        return new AttemptKey(key(attempt.getTaskId()), attempt.getId());
+    }
+
+    TaskId id(TaskKey task) {
+        return MRBuilderUtils.newTaskId(
+                job.getID(), task.index(), task.kind() == TaskKind.MAP ? TaskType.MAP : TaskType.REDUCE);
+    }
+
+    TaskAttemptId id(AttemptKey attempt) {
+        return MRBuilderUtils.newTaskAttemptId(id(attempt.task()), attempt.number());
+    }
+
+    boolean divisible(TaskKind kind) {
+        return kind == TaskKind.MAP ? launch.mapDivisible() : launch.reduceDivisible();
+    }
+
+    /** Turning speculation off, or allowing one attempt, is how a job says that its tasks have outside effects. */
+    boolean speculative(TaskKind kind) {
+        return kind == TaskKind.MAP
+                ? conf.getMapSpeculativeExecution() && conf.getMaxMapAttempts() > 1
+                : conf.getReduceSpeculativeExecution() && conf.getMaxReduceAttempts() > 1;
+    }
+
+    /** Whether a task may be run again on silence alone. */
+    boolean repeatable(TaskKind kind) {
+        return divisible(kind) || speculative(kind) || Settings.TASKS_REPEATABLE.get(conf);
+    }
+
+    /** Hadoop takes 0 for no timeout. */
+    Duration taskTimeout() {
+        long millis = conf.getLong(MRJobConfig.TASK_TIMEOUT, MRJobConfig.DEFAULT_TASK_TIMEOUT_MILLIS);
+        return Duration.ofMillis(millis > 0 ? millis : Long.MAX_VALUE);
+    }
+
+    Policy policy() {
+        return new Policy(
+                Settings.CHECKPOINTS.get(conf) && !CryptoUtils.isEncryptedSpillEnabled(conf),
+                Settings.CHECKPOINT_INTERVAL.get(conf),
+                Settings.BACKUPS.get(conf),
+                Settings.RECOVERY_LEVELS.get(conf),
+                Settings.RESPLIT.get(conf),
+                Settings.DEADLINE.get(conf),
+                Settings.STRAGGLER_THRESHOLD.get(conf));
+    }
+
+    Patience patience() {
+        long restartGrace = conf.getBoolean(YarnConfiguration.NM_RECOVERY_ENABLED, false)
+                ? conf.getLong(
+                        YarnConfiguration.CLIENT_NM_CONNECT_MAX_WAIT_MS,
+                        YarnConfiguration.DEFAULT_CLIENT_NM_CONNECT_MAX_WAIT_MS)
+                : 0;
+        return new Patience(
+                Settings.NODE_SILENCE.get(conf),
+                Settings.WORKER_SILENCE.get(conf),
+                Duration.ofMillis(restartGrace < 0 ? Long.MAX_VALUE : restartGrace));
+    }
+}

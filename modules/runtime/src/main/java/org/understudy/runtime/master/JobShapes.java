@@ -1,0 +1,97 @@
+package org.understudy.runtime.master;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import org.apache.hadoop.fs.FSDataInputStream;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.io.Text;
+import org.apache.hadoop.io.compress.CompressionCodecFactory;
+import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.mapreduce.JobSubmissionFiles;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.mapreduce.TaskType;
+import org.apache.hadoop.mapreduce.TypeConverter;
+import org.apache.hadoop.mapreduce.lib.input.FileSplit;
+import org.apache.hadoop.mapreduce.split.JobSplit.TaskSplitMetaInfo;
+import org.apache.hadoop.mapreduce.split.SplitMetaInfoReader;
+import org.apache.hadoop.mapreduce.v2.util.MRApps;
+import org.understudy.core.job.JobShape;
+import org.understudy.core.job.TaskKind;
+
+/** Describes the job to the scheduler, from its splits and its configuration. */
+final class JobShapes {
+    /** Both are written the same way. */
+    private static final Set<String> FILE_SPLITS =
+            Set.of(FileSplit.class.getName(), org.apache.hadoop.mapred.FileSplit.class.getName());
+
+    private JobShapes() {}
+
+    static JobShape of(JobFacts facts) throws IOException {
+        JobConf conf = facts.conf();
+        return new JobShape(
+                mapInputs(facts),
+                facts.job().getTotalReduces(),
+                phase(facts, TaskKind.MAP, MRJobConfig.JOB_RUNNING_MAP_LIMIT),
+                phase(facts, TaskKind.REDUCE, MRJobConfig.JOB_RUNNING_REDUCE_LIMIT),
+                container(conf, TaskType.MAP, "mapreduce.map.")
+                        .equals(container(conf, TaskType.REDUCE, "mapreduce.reduce.")),
+                conf.getFloat(MRJobConfig.COMPLETED_MAPS_FOR_REDUCE_SLOWSTART, 0.05f),
+                conf.getFloat(
+                        MRJobConfig.MR_AM_JOB_REDUCE_RAMPUP_UP_LIMIT,
+                        MRJobConfig.DEFAULT_MR_AM_JOB_REDUCE_RAMP_UP_LIMIT));
+    }
+
+    private static JobShape.Phase phase(JobFacts facts, TaskKind kind, String limitKey) {
+        int limit = facts.conf().getInt(limitKey, 0);
+        return new JobShape.Phase(facts.divisible(kind), facts.speculative(kind), limit > 0 ? limit : Integer.MAX_VALUE);
+    }
+
+    /** All that Hadoop lets a job set differently for the containers of maps and of reduces. */
+    private static List<Object> container(JobConf conf, TaskType type, String prefix) {
+        return List.of(
+                conf.getMemoryRequired(type),
+                conf.getInt(prefix + "cpu.vcores", 1),
+                conf.getPropsWithPrefix(prefix + "resource."),
+                conf.getTaskJavaOpts(type),
+                Objects.toString(conf.get(prefix + "env")),
+                conf.getPropsWithPrefix(prefix + "env."),
+                Objects.toString(conf.get(prefix + "node-label-expression")),
+                MRApps.getChildLogLevel(conf, type == TaskType.MAP));
+    }
+
+    private static List<JobShape.MapInput> mapInputs(JobFacts facts) throws IOException {
+        JobConf conf = facts.conf();
+        Path staging = new Path(conf.get(MRJobConfig.MAPREDUCE_JOB_DIR));
+        FileSystem fs = staging.getFileSystem(conf);
+        TaskSplitMetaInfo[] splits = SplitMetaInfoReader.readSplitMetaInfo(
+                TypeConverter.fromYarn(facts.job().getID()), fs, conf, staging);
+        CompressionCodecFactory codecs = facts.launch().mapDivisible() ? new CompressionCodecFactory(conf) : null;
+        List<JobShape.MapInput> inputs = new ArrayList<>();
+        try (FSDataInputStream in = fs.open(JobSubmissionFiles.getJobSplitFile(staging))) {
+            for (TaskSplitMetaInfo split : splits) {
+                long length = Math.max(0, split.getInputDataLength());
+                boolean cuttable = codecs != null
+                        && facts.job().getTotalReduces() > 0
+                        && length > 0
+                        && isPlainFile(in, split, codecs);
+                inputs.add(new JobShape.MapInput(length, cuttable, List.of(split.getLocations())));
+            }
+        }
+        return inputs;
+    }
+
+    private static boolean isPlainFile(FSDataInputStream in, TaskSplitMetaInfo split, CompressionCodecFactory codecs)
+            throws IOException {
+        in.seek(split.getStartOffset());
+        if (!FILE_SPLITS.contains(Text.readString(in))) {
+            return false;
+        }
+        FileSplit file = new FileSplit();
+        file.readFields(in);
+        return codecs.getCodec(file.getPath()) == null;
+    }
+}

@@ -1,0 +1,14 @@
+package org.understudy.runtime.master;
+
+import org.understudy.core.detect.FaultDetector;
+import org.understudy.core.schedule.Scheduler;
+
+/** What the master's parts share. All of it is read and changed on the loop. */
+record JobState(
+        Scheduler scheduler,
+        FaultDetector detector,
+        WorkerPool workers,
+        Attempts attempts,
+        Roster roster,
+        PieceResults results,
+        JobJournal journal) {}

@@ -1,0 +1,181 @@
+package org.understudy.runtime.master;
+
+import org.apache.hadoop.mapreduce.OutputCommitter;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Instant;
+import java.util.Objects;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.mapreduce.v2.app.AppContext;
+import org.apache.hadoop.mapreduce.v2.app.MRAppMaster;
+import org.apache.hadoop.mapreduce.v2.app.TaskAttemptListener;
+import org.apache.hadoop.mapreduce.v2.app.client.ClientService;
+import org.apache.hadoop.mapreduce.v2.app.commit.CommitterEvent;
+import org.apache.hadoop.mapreduce.v2.app.job.event.TaskAttemptStatusUpdateEvent;
+import org.apache.hadoop.mapreduce.v2.app.job.impl.JobImpl;
+import org.apache.hadoop.mapreduce.v2.app.launcher.ContainerLauncher;
+import org.apache.hadoop.mapreduce.v2.app.rm.ContainerAllocator;
+import org.apache.hadoop.mapreduce.v2.app.rm.preemption.AMPreemptionPolicy;
+import org.apache.hadoop.mapreduce.v2.app.speculate.Speculator;
+import org.apache.hadoop.mapreduce.v2.app.speculate.SpeculatorEvent;
+import org.apache.hadoop.yarn.api.records.ContainerId;
+import org.apache.hadoop.yarn.event.EventHandler;
+import org.jspecify.annotations.Nullable;
+import org.understudy.core.job.NodeName;
+import org.understudy.runtime.protocol.Launch;
+import org.understudy.runtime.store.DataNodeGuard;
+
+/**
+ * Hadoop's ApplicationMaster with its allocator, launcher and speculator replaced. The job, task and attempt state
+ * machines stay stock, and with them the history, the web pages, the committers and recovery.
+ */
+final class Master extends MRAppMaster {
+    private final NodeName node;
+    private final Instant submitted;
+    private final Launch launch;
+    private final DataNodeGuard guard = new DataNodeGuard();
+    private @Nullable ControlLoop loop;
+    private @Nullable ResourceManagerLink resourceManager;
+    private @Nullable FencedListener listener;
+    private volatile @Nullable Coordinator coordinator;
+
+    Master(ContainerId container, NodeName node, int nodeHttpPort, long submittedAt, Launch launch) {
+        super(container.getApplicationAttemptId(), container, node.host(), node.port(), nodeHttpPort, submittedAt);
+        this.node = node;
+        this.submitted = Instant.ofEpochMilli(submittedAt);
+        this.launch = launch;
+    }
+
+    void run(JobConf conf) throws IOException, InterruptedException {
+        initAndStartAppMaster(this, conf, conf.get(MRJobConfig.USER_NAME));
+    }
+
+    @Override
+    protected ContainerAllocator createContainerAllocator(@Nullable ClientService clientService, AppContext context) {
+        loop = new ControlLoop(getDispatcher());
+        resourceManager = new ResourceManagerLink(clientService, context, event -> coordinator().handle(event));
+        return resourceManager;
+    }
+
+    @Override
+    protected TaskAttemptListener createTaskAttemptListener(AppContext context, AMPreemptionPolicy preemption) {
+        listener = new FencedListener(
+                context,
+                jobTokenSecretManager,
+                Objects.requireNonNull(resourceManager),
+                preemption,
+                HadoopInternals.spillKey(this),
+                this::coordinator);
+        return listener;
+    }
+
+    @Override
+    protected EventHandler<CommitterEvent> createCommitterEventHandler(
+            AppContext context, OutputCommitter committer) {
+        return new GuardedCommitter(
+                super.createCommitterEventHandler(context, committer), Objects.requireNonNull(resourceManager), () -> {
+                    Coordinator running = coordinator;
+                    if (running != null) {
+                        running.jobEnding();
+                    }
+                });
+    }
+
+    @Override
+    protected ContainerLauncher createContainerLauncher(AppContext context) {
+        return event -> coordinator().handle(event);
+    }
+
+    /** The scheduler decides on copies. */
+    @Override
+    protected Speculator createSpeculator(Configuration conf, AppContext context) {
+        return new Speculator() {
+            @Override
+            public void handleAttempt(TaskAttemptStatusUpdateEvent.TaskAttemptStatus status) {}
+
+            @Override
+            public void handle(SpeculatorEvent event) {}
+        };
+    }
+
+    @Override
+    protected void startJobs() {
+        // Hadoop makes no listener for a job that an earlier master brought to its commit.
+        if (listener != null) {
+            try {
+                // The history file and the committer use this cached client.
+                guard.protect(FileSystem.get(getConfig()));
+                JobImpl job = (JobImpl) getContext().getJob(getJobId());
+                Coordinator created = new Coordinator(
+                        new JobFacts(job, (JobConf) getConfig(), launch, node, getStartCount(), submitted),
+                        new HadoopServices(
+                                Objects.requireNonNull(loop),
+                                Objects.requireNonNull(resourceManager),
+                                listener,
+                                jobTokenSecretManager,
+                                event -> getDispatcher().getEventHandler().handle(event),
+                                getCompletedTaskFromPreviousRun().keySet()),
+                        guard);
+                coordinator = created;
+                created.start();
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+        super.startJobs();
+    }
+
+    @Override
+    public void notifyIsLastAMRetry(boolean last) {
+        if (resourceManager != null) {
+            resourceManager.setShouldUnregister(last);
+        }
+        super.notifyIsLastAMRetry(last);
+    }
+
+    /** The record is written first: the client looks for it as soon as the master has unregistered. */
+    @Override
+    protected void serviceStop() throws Exception {
+        Coordinator running = coordinator;
+        if (running != null) {
+            running.stop(isLastAMRetry());
+        }
+        super.serviceStop();
+    }
+
+    @Override
+    public void cleanupStagingDir() throws IOException {
+        // YARN lets only the current master unregister, so that is its proof.
+        if (getContext().hasSuccessfullyUnregistered()) {
+            Coordinator running = coordinator;
+            if (running != null) {
+                // The user may have asked to keep the staging folder.
+                running.deleteCheckpoints();
+            }
+            super.cleanupStagingDir();
+        }
+    }
+
+    /** Hadoop turns its own exit off unless its own {@code main} ran. */
+    @Override
+    public void shutDownJob() {
+        super.shutDownJob();
+        System.exit(0);
+    }
+
+    /** Unlike Hadoop's hook, this never aborts the job: the next master may be using its output by now. */
+    void stopOnSignal() {
+        if (resourceManager != null) {
+            resourceManager.setSignalled(true);
+        }
+        notifyIsLastAMRetry(isLastAMRetry());
+        stop();
+    }
+
+    private Coordinator coordinator() {
+        return Objects.requireNonNull(coordinator, "The job has not started");
+    }
+}

@@ -1,0 +1,61 @@
+package org.understudy.runtime.master;
+
+import java.util.Objects;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.ipc.CallerContext;
+import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.mapreduce.v2.app.MRAppMaster;
+import org.apache.hadoop.mapreduce.v2.util.MRWebAppUtil;
+import org.apache.hadoop.util.ExitUtil;
+import org.apache.hadoop.util.ShutdownHookManager;
+import org.apache.hadoop.yarn.YarnUncaughtExceptionHandler;
+import org.apache.hadoop.yarn.api.ApplicationConstants;
+import org.apache.hadoop.yarn.api.ApplicationConstants.Environment;
+import org.apache.hadoop.yarn.api.records.ContainerId;
+import org.apache.hadoop.yarn.conf.YarnConfiguration;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.understudy.core.job.NodeName;
+import org.understudy.runtime.protocol.Launch;
+import org.understudy.runtime.protocol.OwnClasses;
+
+/** Starts the master in its container, as {@code MRAppMaster.main} starts Hadoop's. */
+public final class MasterMain {
+    private static final Logger LOG = LoggerFactory.getLogger(MasterMain.class);
+
+    private MasterMain() {}
+
+    public static void main(String[] arguments) {
+        Thread.setDefaultUncaughtExceptionHandler(new YarnUncaughtExceptionHandler());
+        try {
+            ContainerId container = ContainerId.fromString(variable(Environment.CONTAINER_ID.name()));
+            CallerContext.setCurrent(
+                    new CallerContext.Builder("mr_appmaster_" + container.getApplicationAttemptId()).build());
+            Master master = new Master(
+                    container,
+                    new NodeName(
+                            variable(Environment.NM_HOST.name()), Integer.parseInt(variable(Environment.NM_PORT.name()))),
+                    Integer.parseInt(variable(Environment.NM_HTTP_PORT.name())),
+                    Long.parseLong(variable(ApplicationConstants.APP_SUBMIT_TIME_ENV)),
+                    Launch.fromArguments(arguments));
+            ShutdownHookManager.get().addShutdownHook(master::stopOnSignal, MRAppMaster.SHUTDOWN_HOOK_PRIORITY);
+
+            JobConf conf = new JobConf(new YarnConfiguration());
+            conf.addResource(new Path(MRJobConfig.JOB_CONF_FILE));
+            MRWebAppUtil.initialize(conf);
+            conf.set(MRJobConfig.USER_NAME, variable(Environment.USER.name()));
+            // A map that is being restored must finish, or the job's counters would lack its records.
+            conf.setBoolean(MRJobConfig.FINISH_JOB_WHEN_REDUCERS_DONE, false);
+            OwnClasses.shareWithJobClassLoader(conf);
+            master.run(conf);
+        } catch (Throwable e) {
+            LOG.error("The master could not start", e);
+            ExitUtil.terminate(1, e);
+        }
+    }
+
+    private static String variable(String name) {
+        return Objects.requireNonNull(System.getenv(name), name);
+    }
+}

@@ -1,0 +1,94 @@
+package org.understudy.runtime.master;
+
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.apache.hadoop.yarn.api.records.Container;
+import org.jspecify.annotations.Nullable;
+import org.understudy.core.job.AttemptKey;
+import org.understudy.core.job.NodeName;
+import org.understudy.core.job.TaskKind;
+import org.understudy.core.job.WorkerName;
+import org.understudy.runtime.protocol.Command;
+
+/** The master's view of one worker. Its commands are shared with the RPC threads; the rest belongs to the loop. */
+final class RemoteWorker {
+    enum Standing {
+        IN_SERVICE,
+        DISMISSED,
+        FENCED
+    }
+
+    /** What occupies the worker. */
+    static final class Assignment {
+        enum Kind {
+            WHOLE,
+            PIECE,
+            ASSEMBLY
+        }
+
+        final Kind kind;
+        final AttemptKey attempt;
+        final List<Long> pieces;
+        final long command;
+        long pulse;
+        Instant lastPulse;
+
+        Assignment(Kind kind, AttemptKey attempt, List<Long> pieces, long command, Instant now) {
+            this.kind = kind;
+            this.attempt = attempt;
+            this.pieces = pieces;
+            this.command = command;
+            this.lastPulse = now;
+        }
+
+        long piece() {
+            return pieces.get(0);
+        }
+    }
+
+    final WorkerName name;
+    final NodeName node;
+    final Container container;
+    final TaskKind kind;
+
+    /** Completes when the process is known to be gone, or its NodeManager has been told to end it. */
+    final CompletableFuture<Void> stopped = new CompletableFuture<>();
+
+    volatile Standing standing = Standing.IN_SERVICE;
+    Instant since;
+    int shufflePort = -1;
+    boolean ready;
+    long reportsSeen;
+    @Nullable Assignment assignment;
+
+    private final List<Command> unacknowledged = new ArrayList<>();
+    private long acknowledged;
+
+    RemoteWorker(Container container, Instant now) {
+        this.name = new WorkerName(container.getId().toString());
+        this.node = new NodeName(container.getNodeId().getHost(), container.getNodeId().getPort());
+        this.container = container;
+        this.kind = ContainerAsks.kindOf(container);
+        this.since = now;
+    }
+
+    boolean inService() {
+        return standing == Standing.IN_SERVICE;
+    }
+
+    /** Gives the command's number, counted from 1. */
+    synchronized long send(Command command) {
+        unacknowledged.add(command);
+        return acknowledged + unacknowledged.size();
+    }
+
+    synchronized List<Command> commandsAfter(long seen) {
+        if (seen > acknowledged) {
+            unacknowledged.subList(0, (int) (seen - acknowledged)).clear();
+            acknowledged = seen;
+        }
+        return List.copyOf(unacknowledged);
+    }
+}

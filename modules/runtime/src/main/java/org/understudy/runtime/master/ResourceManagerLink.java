@@ -1,0 +1,216 @@
+package org.understudy.runtime.master;
+
+import org.apache.hadoop.io.Text;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.apache.hadoop.mapred.TaskLog;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.mapreduce.v2.app.AppContext;
+import org.apache.hadoop.mapreduce.v2.app.MRAppMaster;
+import org.apache.hadoop.mapreduce.v2.app.client.ClientService;
+import org.apache.hadoop.mapreduce.v2.app.job.event.JobDiagnosticsUpdateEvent;
+import org.apache.hadoop.mapreduce.v2.app.job.event.JobEvent;
+import org.apache.hadoop.mapreduce.v2.app.job.event.JobEventType;
+import org.apache.hadoop.mapreduce.v2.app.rm.ContainerAllocator;
+import org.apache.hadoop.mapreduce.v2.app.rm.ContainerAllocatorEvent;
+import org.apache.hadoop.mapreduce.v2.app.rm.RMCommunicator;
+import org.apache.hadoop.security.UserGroupInformation;
+import org.apache.hadoop.security.token.SecretManager;
+import org.apache.hadoop.security.token.Token;
+import org.apache.hadoop.security.token.TokenIdentifier;
+import org.apache.hadoop.yarn.api.protocolrecords.AllocateRequest;
+import org.apache.hadoop.yarn.api.protocolrecords.AllocateResponse;
+import org.apache.hadoop.yarn.api.records.ApplicationAccessType;
+import org.apache.hadoop.yarn.api.records.NMToken;
+import org.apache.hadoop.yarn.client.ClientRMProxy;
+import org.apache.hadoop.yarn.client.api.NMTokenCache;
+import org.apache.hadoop.yarn.exceptions.ApplicationAttemptNotFoundException;
+import org.apache.hadoop.yarn.exceptions.ApplicationMasterNotRegisteredException;
+import org.apache.hadoop.yarn.exceptions.InvalidResourceRequestException;
+import org.apache.hadoop.yarn.exceptions.YarnException;
+import org.apache.hadoop.yarn.util.ConverterUtils;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The master's heartbeat to YARN: it carries the asks, and it is the proof that this master is still the job's. */
+final class ResourceManagerLink extends RMCommunicator implements ContainerAllocator {
+    private static final Logger LOG = LoggerFactory.getLogger(ResourceManagerLink.class);
+    private static final Duration EAGER_INTERVAL = Duration.ofMillis(100);
+
+    private final Consumer<ContainerAllocatorEvent> attemptRequests;
+    private final ContainerAsks asks = new ContainerAsks();
+    private final Semaphore wakeUps = new Semaphore(0);
+    private final Queue<Runnable> afterNextHeartbeat = new ConcurrentLinkedQueue<>();
+    private volatile Consumer<AllocateResponse> responses = response -> {};
+    private volatile long lastHeartbeatTime;
+    private long commitsFrom;
+    private int responseId;
+
+    @SuppressWarnings("NullAway") // Hadoop passes no client service when it only reports an earlier master's result.
+    ResourceManagerLink(
+            @Nullable ClientService clientService, AppContext context, Consumer<ContainerAllocatorEvent> attemptRequests) {
+        super(clientService, context);
+        this.attemptRequests = attemptRequests;
+    }
+
+    @Override
+    public void handle(ContainerAllocatorEvent event) {
+        attemptRequests.accept(event);
+    }
+
+    void onResponse(Consumer<AllocateResponse> listener) {
+        responses = listener;
+    }
+
+    ContainerAsks asks() {
+        return asks;
+    }
+
+    Map<ApplicationAccessType, String> acls() {
+        return applicationACLs;
+    }
+
+    void heartbeatNow() {
+        wakeUps.release();
+    }
+
+    /**
+     * Completes when YARN has answered a heartbeat sent after this call. A master that YARN has replaced halts instead.
+     * A master that replaced another first waits one commit window, for whatever the old one had begun.
+     */
+    CompletableFuture<Void> proveCurrent() {
+        CompletableFuture<Void> proof = new CompletableFuture<>();
+        runOnNextHeartbeat(new Runnable() {
+            @Override
+            public void run() {
+                if (lastHeartbeatTime >= commitsFrom) {
+                    proof.complete(null);
+                } else {
+                    afterNextHeartbeat.add(this);
+                }
+            }
+        });
+        return proof;
+    }
+
+    @Override
+    public void runOnNextHeartbeat(Runnable callback) {
+        afterNextHeartbeat.add(callback);
+        heartbeatNow();
+    }
+
+    @Override
+    public long getLastHeartbeatTime() {
+        return lastHeartbeatTime;
+    }
+
+    @Override
+    protected void startAllocatorThread() {
+        boolean replacement = getContext().getApplicationAttemptId().getAttemptId() > 1;
+        long window = getConfig().getLong(MRJobConfig.MR_AM_COMMIT_WINDOW_MS, MRJobConfig.DEFAULT_MR_AM_COMMIT_WINDOW_MS);
+        commitsFrom = replacement ? now() + window : 0;
+        allocatorThread = new Thread(this::heartbeatUntilStopped, "understudy-resource-manager");
+        allocatorThread.start();
+    }
+
+    private void heartbeatUntilStopped() {
+        long interval = getConfig()
+                .getLong(MRJobConfig.MR_AM_TO_RM_HEARTBEAT_INTERVAL_MS, MRJobConfig.DEFAULT_MR_AM_TO_RM_HEARTBEAT_INTERVAL_MS);
+        long patience = getConfig()
+                .getLong(MRJobConfig.MR_AM_TO_RM_WAIT_INTERVAL_MS, MRJobConfig.DEFAULT_MR_AM_TO_RM_WAIT_INTERVAL_MS);
+        long lastContact = now();
+        try {
+            while (isInState(STATE.STARTED)) {
+                long pause = asks.expectsGrantSoon() ? Math.min(interval, EAGER_INTERVAL.toMillis()) : interval;
+                if (wakeUps.tryAcquire(pause, TimeUnit.MILLISECONDS)) {
+                    wakeUps.drainPermits();
+                }
+                try {
+                    heartbeat();
+                    lastContact = now();
+                } catch (IOException | YarnException | RuntimeException e) {
+                    LOG.warn("No answer from the ResourceManager", e);
+                    asks.sendAllAgain();
+                    if (now() - lastContact > patience) {
+                        fire(new JobEvent(getJob().getID(), JobEventType.JOB_AM_REBOOT));
+                        return;
+                    }
+                }
+            }
+        } catch (InterruptedException e) {
+            LOG.debug("The link to the ResourceManager is stopping");
+        }
+    }
+
+    @Override
+    protected void heartbeat() throws IOException, YarnException {
+        List<Runnable> waiting = List.copyOf(afterNextHeartbeat);
+        long sentAt = now();
+        AllocateRequest request = asks.nextRequest(responseId, getApplicationProgress());
+        AllocateResponse response;
+        try {
+            response = scheduler.allocate(request);
+        } catch (ApplicationAttemptNotFoundException | SecretManager.InvalidToken e) {
+            LOG.error("YARN no longer knows this master, so it halts and touches nothing", e);
+            TaskLog.syncLogs();
+            Runtime.getRuntime().halt(1);
+            return;
+        } catch (ApplicationMasterNotRegisteredException e) {
+            LOG.info("The ResourceManager has restarted: registering again");
+            responseId = 0;
+            register();
+            asks.sendAllAgain();
+            return;
+        } catch (InvalidResourceRequestException e) {
+            fire(new JobDiagnosticsUpdateEvent(getJob().getID(), "YARN refuses the job's containers: " + e.getMessage()));
+            fire(new JobEvent(getJob().getID(), JobEventType.JOB_KILL));
+            throw e;
+        }
+        responseId = response.getResponseId();
+        lastHeartbeatTime = sentAt;
+        asks.answered(response);
+        takeTokens(response);
+        responses.accept(response);
+        for (Runnable callback : waiting) {
+            afterNextHeartbeat.remove();
+            callback.run();
+        }
+    }
+
+    private void takeTokens(AllocateResponse response) throws IOException {
+        for (NMToken token : response.getNMTokens()) {
+            NMTokenCache.setNMToken(token.getNodeId().toString(), token.getToken());
+        }
+        if (response.getAMRMToken() != null) {
+            Token<TokenIdentifier> token = ConverterUtils.convertFromYarn(
+                    response.getAMRMToken(), new Text(response.getAMRMToken().getService()));
+            // It replaces the old token under the name that it came with, and is looked up by its service.
+            UserGroupInformation.getCurrentUser().addToken(token);
+            token.setService(ClientRMProxy.getAMRMTokenService(getConfig()));
+        }
+        if (response.getApplicationPriority() != null) {
+            getJob().setJobPriority(response.getApplicationPriority());
+        }
+        MRAppMaster.RunningAppContext context = (MRAppMaster.RunningAppContext) getContext();
+        if (context.getTimelineV2Client() != null) {
+            context.getTimelineV2Client().setTimelineCollectorInfo(response.getCollectorInfo());
+        }
+    }
+
+    private void fire(JobEvent event) {
+        getContext().getEventHandler().handle(event);
+    }
+
+    private long now() {
+        return getContext().getClock().getTime();
+    }
+}

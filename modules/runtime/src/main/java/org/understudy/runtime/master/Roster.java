@@ -1,0 +1,96 @@
+package org.understudy.runtime.master;
+
+import java.util.stream.Stream;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.understudy.core.job.AttemptKey;
+import org.understudy.core.job.NodeName;
+import org.understudy.core.job.TaskKey;
+import org.understudy.core.job.TaskKind;
+import org.understudy.runtime.protocol.Wire;
+
+/** The attempts that the scheduler has been told of: waiting, started, and for each finished map the one that won. */
+final class Roster {
+    static final class Started {
+        final AttemptKey key;
+        final RemoteWorker worker;
+        final Wire.Packed task;
+        final boolean whole;
+        @Nullable Long savedAs;
+        boolean mayCommit;
+
+        Started(AttemptKey key, RemoteWorker worker, Wire.Packed task, boolean whole) {
+            this.key = key;
+            this.worker = worker;
+            this.task = task;
+            this.whole = whole;
+        }
+    }
+
+    record Output(AttemptKey attempt, NodeName node) {}
+
+    private final Set<AttemptKey> waiting = new LinkedHashSet<>();
+    private final Map<AttemptKey, Started> started = new HashMap<>();
+    private final Map<TaskKey, Output> outputs = new HashMap<>();
+
+    void addWaiting(AttemptKey attempt) {
+        waiting.add(attempt);
+    }
+
+    boolean removeWaiting(AttemptKey attempt) {
+        return waiting.remove(attempt);
+    }
+
+    /** The one whose task has had the fewest attempts. */
+    Optional<AttemptKey> anyWaiting(TaskKind kind) {
+        return waiting.stream()
+                .filter(attempt -> attempt.task().kind() == kind)
+                .min(Comparator.comparingInt(AttemptKey::number));
+    }
+
+    void addStarted(Started attempt) {
+        waiting.remove(attempt.key);
+        started.put(attempt.key, attempt);
+    }
+
+    @Nullable
+    Started started(AttemptKey attempt) {
+        return started.get(attempt);
+    }
+
+    Collection<Started> started() {
+        return List.copyOf(started.values());
+    }
+
+    List<AttemptKey> unfinished() { return Stream.concat(started.keySet().stream(), waiting.stream()).toList(); }
+
+ void removeStarted(AttemptKey attempt) {
+        started.remove(attempt);
+    }
+
+    void addOutput(Output output) {
+        outputs.put(output.attempt().task(), output);
+    }
+
+    @Nullable
+    Output output(TaskKey task) {
+        return outputs.get(task);
+    }
+
+    void removeOutput(TaskKey task) {
+        outputs.remove(task);
+    }
+
+    List<Output> mapOutputsOn(Set<NodeName> nodes) {
+        return outputs.values().stream()
+                .filter(output -> output.attempt().task().kind() == TaskKind.MAP && nodes.contains(output.node()))
+                .toList();
+    }
+}

@@ -1,0 +1,72 @@
+package org.understudy.runtime.master;
+
+import java.io.IOException;
+import java.util.function.Function;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.CommonConfigurationKeysPublic;
+import org.apache.hadoop.io.BytesWritable;
+import org.apache.hadoop.ipc.ProtocolSignature;
+import org.apache.hadoop.ipc.RPC;
+import org.apache.hadoop.ipc.Server;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.mapreduce.security.token.JobTokenSecretManager;
+import org.apache.hadoop.security.AccessControlException;
+import org.apache.hadoop.security.UserGroupInformation;
+import org.understudy.runtime.protocol.Heartbeat;
+import org.understudy.runtime.protocol.Reply;
+import org.understudy.runtime.protocol.Wire;
+import org.understudy.runtime.protocol.WorkerProtocol;
+
+/** Serves workers' heartbeats, to callers that hold the job's token and to nobody else. */
+final class WorkerServer implements WorkerProtocol {
+    private final Function<Heartbeat, Reply> master;
+    private final Server server;
+
+    WorkerServer(Configuration job, String host, JobTokenSecretManager secrets, Function<Heartbeat, Reply> master)
+            throws IOException {
+        this.master = master;
+        Configuration conf = new Configuration(job);
+        // The cluster's policy has no entry for our protocol, and the token is the stricter test.
+        conf.setBoolean(CommonConfigurationKeysPublic.HADOOP_SECURITY_AUTHORIZATION, false);
+        this.server = new RPC.Builder(conf)
+                .setProtocol(WorkerProtocol.class)
+                .setInstance(this)
+                .setBindAddress(host)
+                .setPortRangeConfig(MRJobConfig.MR_AM_JOB_CLIENT_PORT_RANGE)
+                .setNumHandlers(conf.getInt(
+                        MRJobConfig.MR_AM_TASK_LISTENER_THREAD_COUNT,
+                        MRJobConfig.DEFAULT_MR_AM_TASK_LISTENER_THREAD_COUNT))
+                .setSecretManager(secrets)
+                .build();
+        server.start();
+    }
+
+    int port() {
+        return server.getListenerAddress().getPort();
+    }
+
+    void stop() {
+        server.stop();
+    }
+
+    @Override
+    public BytesWritable heartbeat(BytesWritable heartbeat) throws IOException {
+        // Without Kerberos, Hadoop's server also lets in anyone who merely states a name.
+        UserGroupInformation caller = Server.getRemoteUser();
+        if (caller == null || caller.getAuthenticationMethod() != UserGroupInformation.AuthenticationMethod.TOKEN) {
+            throw new AccessControlException("Only the job's own workers may call its master");
+        }
+        return Wire.encode(master.apply(Wire.decode(heartbeat, Heartbeat.class)));
+    }
+
+    @Override
+    public long getProtocolVersion(String protocol, long clientVersion) {
+        return VERSION;
+    }
+
+    @Override
+    public ProtocolSignature getProtocolSignature(String protocol, long clientVersion, int clientMethodsHash)
+            throws IOException {
+        return ProtocolSignature.getProtocolSignature(this, protocol, clientVersion, clientMethodsHash);
+    }
+}

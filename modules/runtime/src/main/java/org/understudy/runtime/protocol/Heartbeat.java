@@ -1,0 +1,26 @@
+package org.understudy.runtime.protocol;
+
+import java.io.Serializable;
+import java.util.List;
+
+/**
+ * A worker's call. Reports and commands are counted, so that a call whose reply was lost can be sent again.
+ *
+ * @param reportsBefore how many reports the master has already acknowledged
+ * @param commandsSeen how many commands the worker has received
+ */
+public record Heartbeat(String worker, long reportsBefore, List<Report> reports, long commandsSeen, Activity activity)
+        implements Serializable {
+
+    /**
+     * How the work in hand is going.
+     *
+     * @param command the number of the command being carried out, counted from 1
+     * @param position where a piece has reached, or -1 before its first record and for other work
+     * @param share how much of a whole attempt is done, or -1 for other work
+     * @param pulse changes whenever the work shows life
+     */
+    public record Activity(long command, long position, double share, long pulse) implements Serializable {
+        public static final Activity IDLE = new Activity(0, -1, -1, 0);
+    }
+}

@@ -1,0 +1,21 @@
+package org.understudy.runtime.protocol;
+
+import org.apache.hadoop.ipc.VersionedProtocol;
+import java.io.IOException;
+import org.apache.hadoop.io.BytesWritable;
+import org.apache.hadoop.ipc.ProtocolInfo;
+import org.apache.hadoop.mapreduce.security.token.JobTokenSelector;
+import org.apache.hadoop.security.token.TokenInfo;
+
+/** The one call that a worker makes to its master, over Hadoop's RPC and with the job's token. */
+@TokenInfo(JobTokenSelector.class)
+@ProtocolInfo(protocolName = "understudy.WorkerProtocol", protocolVersion = WorkerProtocol.VERSION)
+public interface WorkerProtocol extends VersionedProtocol {
+    long VERSION = 1;
+
+    /** The exit code of a worker that stopped because it was fenced or could not reach its master. */
+    int EXIT_CUT_OFF = 75;
+
+    /** Takes a {@link Heartbeat} and gives a {@link Reply}, as {@link Wire} writes them. */
+    BytesWritable heartbeat(BytesWritable heartbeat) throws IOException;
+}

@@ -1,0 +1,122 @@
+package org.understudy.runtime.store;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+import org.apache.hadoop.hdfs.protocol.ClientProtocol;
+import org.apache.hadoop.hdfs.protocol.DatanodeInfo;
+import org.apache.hadoop.hdfs.protocol.DatanodeInfoWithStorage;
+import org.apache.hadoop.hdfs.protocol.LocatedBlock;
+import org.apache.hadoop.hdfs.protocol.LocatedBlocks;
+import org.apache.hadoop.ipc.RPC;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Stands between an HDFS client and the NameNode, which takes ten minutes to notice a dead node. Where the dead node is
+ * the only choice it is still used, since the verdict may be wrong.
+ */
+final class BlockPlacement {
+    private static final int ADD_BLOCK_EXCLUDED = 3;
+    private static final int ADDITIONAL_NODE_EXCLUDED = 5;
+
+    /** Only a superuser may list DataNodes, so we learn the dead ones as the NameNode offers them. */
+    private final Set<DatanodeInfo> offeredDead = ConcurrentHashMap.newKeySet();
+
+    private final Set<LocatedBlock> blocksBeingRead = DataNodeGuard.weakSet();
+    private volatile DeadHosts dead = DeadHosts.NONE;
+
+    void avoid(DeadHosts hosts) {
+        dead = hosts;
+        offeredDead.removeIf(node -> !hosts.holds(node));
+        DataNodeGuard.snapshot(blocksBeingRead).forEach(this::putDeadLast);
+    }
+
+    ClientProtocol around(ClientProtocol nameNode) {
+        return (ClientProtocol) Proxy.newProxyInstance(
+                BlockPlacement.class.getClassLoader(),
+                new Class<?>[] {ClientProtocol.class, Closeable.class},
+                (proxy, method, arguments) -> intercept(nameNode, method, arguments));
+    }
+
+    private @Nullable Object intercept(ClientProtocol nameNode, Method method, Object[] arguments) throws Throwable {
+        if (method.getDeclaringClass() == Closeable.class) {
+            RPC.stopProxy(nameNode);
+            return null;
+        }
+        return switch (method.getName()) {
+            case "addBlock" -> allocate(nameNode, method, arguments, ADD_BLOCK_EXCLUDED);
+            case "getAdditionalDatanode" -> allocate(nameNode, method, arguments, ADDITIONAL_NODE_EXCLUDED);
+            case "getBlockLocations" -> remember((LocatedBlocks) call(nameNode, method, arguments));
+            default -> call(nameNode, method, arguments);
+        };
+    }
+
+    private Object allocate(ClientProtocol nameNode, Method method, Object[] arguments, int excluded) throws Throwable {
+        while (true) {
+            Set<DatanodeInfo> avoided = Set.copyOf(offeredDead);
+            LocatedBlock block;
+            try {
+                block = (LocatedBlock) call(nameNode, method, excluding(arguments, excluded, avoided));
+            } catch (IOException e) {
+                if (avoided.isEmpty()) {
+                    throw e;
+                }
+                return call(nameNode, method, arguments);
+            }
+            Arrays.stream(block.getLocations()).filter(dead::holds).forEach(offeredDead::add);
+            if (Arrays.stream(block.getLocations()).noneMatch(node -> dead.holds(node) && !avoided.contains(node))) {
+                return block;
+            }
+            if (excluded == ADD_BLOCK_EXCLUDED) {
+                nameNode.abandonBlock(
+                        block.getBlock(), (long) arguments[4], (String) arguments[0], (String) arguments[1]);
+            }
+        }
+    }
+
+    private static Object[] excluding(Object[] arguments, int position, Set<DatanodeInfo> nodes) {
+        Object[] changed = arguments.clone();
+        changed[position] = Stream.concat(
+                        Stream.ofNullable((DatanodeInfo[]) arguments[position]).flatMap(Arrays::stream), nodes.stream())
+                .toArray(DatanodeInfo[]::new);
+        return changed;
+    }
+
+    private @Nullable LocatedBlocks remember(@Nullable LocatedBlocks blocks) {
+        if (blocks != null) {
+            // The order of an erasure-coded block's locations says which part each holds.
+            for (LocatedBlock block : blocks.getLocatedBlocks()) {
+                if (!block.isStriped()) {
+                    blocksBeingRead.add(block);
+                    putDeadLast(block);
+                }
+            }
+        }
+        return blocks;
+    }
+
+    private void putDeadLast(LocatedBlock block) {
+        DatanodeInfoWithStorage[] locations = block.getLocations();
+        if (Arrays.stream(locations).anyMatch(dead::holds)) {
+            synchronized (block) {
+                Arrays.sort(locations, Comparator.comparing(dead::holds));
+                block.updateCachedStorageInfo();
+            }
+        }
+    }
+
+    private static Object call(ClientProtocol nameNode, Method method, Object[] arguments) throws Throwable {
+        try {
+            return method.invoke(nameNode, arguments);
+        } catch (InvocationTargetException e) {
+            throw e.getTargetException();
+        }
+    }
+}

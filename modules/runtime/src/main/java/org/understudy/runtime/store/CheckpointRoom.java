@@ -1,0 +1,36 @@
+package org.understudy.runtime.store;
+
+import java.io.IOException;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.QuotaUsage;
+import org.apache.hadoop.security.AccessControlException;
+
+/** What checkpoints may still take: a quarter of what was free, so that the job's real output keeps its room. */
+public record CheckpointRoom(long bytes, long files) {
+    private static final int SHARE = 4;
+
+    static CheckpointRoom measure(FileSystem fs, Path folder) throws IOException {
+        long space = fs.getStatus(folder).getRemaining();
+        long names = Long.MAX_VALUE;
+        for (Path path = folder; path != null; path = path.getParent()) {
+            try {
+                QuotaUsage usage = fs.getQuotaUsage(path);
+                if (usage.getSpaceQuota() >= 0) {
+                    space = Math.min(space, usage.getSpaceQuota() - usage.getSpaceConsumed());
+                }
+                if (usage.getQuota() >= 0) {
+                    names = Math.min(names, usage.getQuota() - usage.getFileAndDirectoryCount());
+                }
+            } catch (AccessControlException holdsOthersFiles) {
+                // A quota that we may not read still stops a save, and that turns saving off.
+            }
+        }
+        return new CheckpointRoom(space / SHARE / CheckpointStore.REPLICATION, names / SHARE);
+    }
+
+    /** The largest checkpoint that each of so many savers may write at once, after what is already used. */
+    public long allowance(long usedBytes, long usedFiles, int savers) {
+        return usedFiles + savers > files ? 0 : Math.max(0, bytes - usedBytes) / Math.max(1, savers);
+    }
+}

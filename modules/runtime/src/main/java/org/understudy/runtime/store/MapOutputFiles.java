@@ -1,0 +1,34 @@
+package org.understudy.runtime.store;
+
+import java.io.IOException;
+import java.nio.file.DirectoryNotEmptyException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Objects;
+
+/** Sorted map output on a local disk: Hadoop's {@code file.out} and its index. */
+public record MapOutputFiles(Path index, Path data) {
+    public long bytes() throws IOException {
+        return Files.size(index) + Files.size(data);
+    }
+
+    /** Second names for the same files, which stay readable when the first are moved or deleted. */
+    public MapOutputFiles link(String suffix) throws IOException {
+        return new MapOutputFiles(
+                Files.createLink(Path.of(index + suffix), index), Files.createLink(Path.of(data + suffix), data));
+    }
+
+    public void delete() throws IOException {
+        deleteWithFolder(index);
+        deleteWithFolder(data);
+    }
+
+    private static void deleteWithFolder(Path file) throws IOException {
+        Files.deleteIfExists(file);
+        try {
+            Files.deleteIfExists(Objects.requireNonNull(file.getParent()));
+        } catch (DirectoryNotEmptyException stillInUse) {
+            // The last file to leave takes the folder with it.
+        }
+    }
+}

@@ -1,0 +1,123 @@
+package org.understudy.runtime.worker;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.mapred.JobID;
+import org.apache.hadoop.mapred.RawKeyValueIterator;
+import org.apache.hadoop.mapred.ShuffleConsumerPlugin;
+import org.apache.hadoop.mapred.TaskAttemptID;
+import org.apache.hadoop.mapred.TaskCompletionEvent;
+import org.apache.hadoop.mapred.TaskStatus;
+import org.apache.hadoop.mapreduce.MRConfig;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.mapreduce.task.reduce.MergeManager;
+import org.apache.hadoop.mapreduce.task.reduce.MergeManagerImpl;
+import org.apache.hadoop.mapreduce.task.reduce.Shuffle;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Hadoop's shuffle with fetches that can be called off. Stock fetchers wait three minutes on a frozen node whatever
+ * the master says, and then blame the reducer. The merge is Hadoop's own.
+ */
+final class AbortableShuffle<K, V> implements ShuffleConsumerPlugin<K, V> {
+    private static final int EVENTS_A_CALL = 10_000;
+
+    private @Nullable Context<K, V> context;
+
+    /** A job that brings a shuffle of its own keeps it. */
+    static void install(JobConf conf) {
+        if (conf.get(MRConfig.SHUFFLE_CONSUMER_PLUGIN, Shuffle.class.getName()).equals(Shuffle.class.getName())) {
+            conf.set(MRConfig.SHUFFLE_CONSUMER_PLUGIN, AbortableShuffle.class.getName());
+        }
+    }
+
+    @Override
+    public void init(Context<K, V> given) {
+        context = given;
+        // A job that the reducer submits inherits its configuration, and has no jar of ours.
+        given.getJobConf().set(MRConfig.SHUFFLE_CONSUMER_PLUGIN, Shuffle.class.getName());
+    }
+
+    @Override
+    public RawKeyValueIterator run() throws IOException, InterruptedException {
+        Context<K, V> reduce = Objects.requireNonNull(context);
+        FetchPlan plan = new FetchPlan(reduce.getJobConf(), System::nanoTime);
+        MergeManager<K, V> merger = merger(reduce, plan);
+        List<Thread> fetchers = new ArrayList<>();
+        try (ShuffleClient client = new ShuffleClient(reduce.getJobConf(), reduce.getReduceTask().getShuffleSecret())) {
+            MapOutputFetcher<K, V> fetcher = new MapOutputFetcher<>(reduce, plan, merger, client);
+            for (int id = 1; id <= reduce.getJobConf().getInt(MRJobConfig.SHUFFLE_PARALLEL_COPIES, 5); id++) {
+                int number = id;
+                Thread thread = new Thread(() -> fetcher.fetchUntilDone(number), "fetcher#" + id);
+                thread.setDaemon(true);
+                thread.start();
+                fetchers.add(thread);
+            }
+            follow(reduce, plan);
+        }
+        for (Thread fetcher : fetchers) {
+            fetcher.join();
+        }
+        reduce.getCopyPhase().complete();
+        reduce.getStatus().setPhase(TaskStatus.Phase.SORT);
+        reduce.getReduceTask().statusUpdate(reduce.getUmbilical());
+        RawKeyValueIterator records;
+        try {
+            records = merger.close();
+        } catch (Throwable e) {
+            throw new IOException("The final merge of the shuffle failed", e);
+        }
+        plan.throwIfFailed();
+        return records;
+    }
+
+    /** Passes the master's news of maps to the plan, and the plan's bad news back, until every output is here. */
+    private void follow(Context<K, V> reduce, FetchPlan plan) throws IOException, InterruptedException {
+        TaskAttemptID attempt = TaskAttemptID.downgrade(reduce.getReduceId());
+        int maps = reduce.getJobConf().getNumMapTasks();
+        // All reducers together ask about two hundred times a second, or each once.
+        long pollMillis = Math.max(100, Math.min(1000, 5L * reduce.getJobConf().getNumReduceTasks()));
+        int seen = 0;
+        int remaining = maps;
+        while (remaining > 0) {
+            TaskCompletionEvent[] events = reduce.getUmbilical()
+                    .getMapCompletionEvents(JobID.downgrade(attempt.getJobID()), seen, EVENTS_A_CALL, attempt)
+                    .getMapTaskCompletionEvents();
+            seen += events.length;
+            for (TaskCompletionEvent event : events) {
+                plan.learn(event);
+            }
+            remaining = plan.awaitRemaining(events.length == EVENTS_A_CALL ? 1 : pollMillis);
+            plan.takeComplaints().forEach(reduce.getStatus()::addFetchFailedMap);
+            reduce.getCopyPhase().set((float) (maps - remaining) / maps);
+            reduce.getCopyPhase().setStatus("copy(" + (maps - remaining) + " of " + maps + ")");
+            reduce.getReporter().progress();
+        }
+    }
+
+    private MergeManager<K, V> merger(Context<K, V> reduce, FetchPlan plan) {
+        return new MergeManagerImpl<>(
+                reduce.getReduceId(),
+                reduce.getJobConf(),
+                reduce.getLocalFS(),
+                reduce.getLocalDirAllocator(),
+                reduce.getReporter(),
+                reduce.getCodec(),
+                reduce.getCombinerClass(),
+                reduce.getCombineCollector(),
+                reduce.getSpilledRecordsCounter(),
+                reduce.getReduceCombineInputCounter(),
+                reduce.getMergedMapOutputsCounter(),
+                plan::fail,
+                reduce.getMergePhase(),
+                reduce.getMapOutputFile());
+    }
+
+    @Override
+    public void close() {
+        // Everything but the merged records was let go when the copying ended.
+    }
+}

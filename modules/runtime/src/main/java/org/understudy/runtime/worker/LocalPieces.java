@@ -1,0 +1,84 @@
+package org.understudy.runtime.worker;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.commons.lang3.reflect.FieldUtils;
+import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.mapred.MapOutputFile;
+import org.apache.hadoop.mapred.Task;
+import org.apache.hadoop.mapred.YarnOutputFiles;
+import org.apache.hadoop.mapreduce.MRConfig;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.understudy.runtime.store.MapOutputFiles;
+
+/** The output of the pieces on this worker's disks. */
+final class LocalPieces {
+    private static final Logger LOG = LoggerFactory.getLogger(LocalPieces.class);
+
+    private final Map<Long, MapOutputFiles> outputs = new ConcurrentHashMap<>();
+    private final JobConf job;
+    private final String worker;
+
+    LocalPieces(JobConf job, String worker) {
+        this.job = job;
+        this.worker = worker;
+    }
+
+    static MapOutputFiles written(MapOutputFile names) throws IOException {
+        return new MapOutputFiles(local(names.getOutputIndexFile()), local(names.getOutputFile()));
+    }
+
+    /** Picks a disk with room and makes the folder. */
+    static MapOutputFiles toWrite(MapOutputFile names, long bytes) throws IOException {
+        Path data = local(names.getOutputFileForWrite(bytes));
+        return new MapOutputFiles(Path.of(data + ".index"), data);
+    }
+
+    /** Hadoop names a task's files by its attempt, which all its pieces share, even in other workers of this node. */
+    MapOutputFile namesOf(String label) {
+        JobConf naming = new JobConf(false);
+        naming.set(MRConfig.LOCAL_DIR, job.get(MRConfig.LOCAL_DIR));
+        naming.set(MRJobConfig.TASK_ATTEMPT_ID, worker + "_" + label);
+        MapOutputFile names = new YarnOutputFiles();
+        names.setConf(naming);
+        return names;
+    }
+
+    void redirectOutput(Task task, long piece) throws IllegalAccessException {
+        FieldUtils.writeField(task, "mapOutputFile", namesOf("piece_" + piece), true);
+    }
+
+    void add(long piece, MapOutputFiles output) {
+        outputs.put(piece, output);
+    }
+
+    /** The files are the caller's from now on. */
+    @Nullable
+    MapOutputFiles take(long piece) {
+        return outputs.remove(piece);
+    }
+
+    void drop(long piece) {
+        MapOutputFiles output = take(piece);
+        if (output != null) {
+            discard(output);
+        }
+    }
+
+    static void discard(MapOutputFiles output) {
+        try {
+            output.delete();
+        } catch (IOException e) {
+            LOG.warn("Could not delete {}; the NodeManager will when the job ends", output.data(), e);
+        }
+    }
+
+    private static Path local(org.apache.hadoop.fs.Path path) {
+        return Path.of(path.toUri().getPath());
+    }
+}

@@ -1,0 +1,148 @@
+package org.understudy.runtime.worker;
+
+import java.io.UncheckedIOException;
+import java.io.DataInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.apache.hadoop.io.WritableUtils;
+import org.apache.hadoop.mapred.ShuffleConsumerPlugin;
+import org.apache.hadoop.mapred.TaskAttemptID;
+import org.apache.hadoop.mapreduce.CryptoUtils;
+import org.apache.hadoop.mapreduce.security.IntermediateEncryptedStream;
+import org.apache.hadoop.mapreduce.task.reduce.MapHost;
+import org.apache.hadoop.mapreduce.task.reduce.MapOutput;
+import org.apache.hadoop.mapreduce.task.reduce.MergeManager;
+import org.apache.hadoop.mapreduce.task.reduce.ShuffleClientMetrics;
+import org.apache.http.client.methods.HttpGet;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Copies map outputs from the hosts that the plan names into Hadoop's merge. Several threads share one. */
+final class MapOutputFetcher<K, V> {
+    private static final Logger LOG = LoggerFactory.getLogger(MapOutputFetcher.class);
+    private static final int LONGEST_ATTEMPT_ID = 1000;
+    private static final Duration WAIT_FOR_MEMORY = Duration.ofMillis(50);
+    private static final Duration WAIT_FOR_BUSY_HOST = Duration.ofSeconds(1);
+
+    private final ShuffleConsumerPlugin.Context<K, V> reduce;
+    private final FetchPlan plan;
+    private final MergeManager<K, V> merger;
+    private final ShuffleClient client;
+    private final ShuffleClientMetrics metrics;
+
+    MapOutputFetcher(
+            ShuffleConsumerPlugin.Context<K, V> reduce, FetchPlan plan, MergeManager<K, V> merger, ShuffleClient client) {
+        this.reduce = reduce;
+        this.plan = plan;
+        this.merger = merger;
+        this.client = client;
+        this.metrics = ShuffleClientMetrics.create(reduce.getReduceId(), reduce.getJobConf());
+    }
+
+    void fetchUntilDone(int fetcher) {
+        try {
+            for (FetchPlan.Fetch fetch = plan.next(); fetch != null; fetch = plan.next()) {
+                merger.waitForResource();
+                fetch(fetch, fetcher);
+            }
+        } catch (Throwable e) {
+            plan.fail(e);
+        }
+    }
+
+    private void fetch(FetchPlan.Fetch fetch, int fetcher) {
+        HttpGet request = new HttpGet(fetch.host + "/mapOutput?job="
+                + reduce.getReduceId().getJobID() + "&reduce=" + partition() + "&map="
+                + fetch.maps.stream().map(TaskAttemptID::toString).collect(Collectors.joining(",")));
+        plan.onCallOff(fetch, request::abort);
+        List<TaskAttemptID> awaited = new ArrayList<>(fetch.maps);
+        try {
+            DataInputStream in = new DataInputStream(client.open(request));
+            boolean room = true;
+            while (room && !awaited.isEmpty()) {
+                room = copyNext(in, fetch.host, awaited, fetcher);
+            }
+            plan.finished(fetch, room ? Duration.ZERO : WAIT_FOR_MEMORY);
+        } catch (ShuffleClient.BusyException e) {
+            plan.finished(fetch, WAIT_FOR_BUSY_HOST);
+        } catch (IOException e) {
+            if (plan.failed(fetch, awaited, e)) {
+                LOG.warn("Could not fetch {} from {}", awaited, fetch.host, e);
+                reduce.getFailedShuffleCounter().increment(1);
+                metrics.failedFetch();
+            }
+        } finally {
+            request.abort();
+        }
+    }
+
+    /** Gives false if the merge has no room for the output yet. On a failure, {@code awaited} holds those to blame. */
+    private boolean copyNext(DataInputStream in, String host, List<TaskAttemptID> awaited, int fetcher)
+            throws IOException {
+        Header header = readHeader(in, awaited);
+        MapOutput<K, V> output;
+        try {
+            output = merger.reserve(header.map(), header.rawLength(), fetcher);
+        } catch (IOException e) {
+            throw new UncheckedIOException("This node has no room for map output", e);
+        }
+        if (output == null) {
+            return false;
+        }
+        try {
+            long padded = header.length() + CryptoUtils.cryptoPadding(reduce.getJobConf());
+            InputStream body = IntermediateEncryptedStream.wrapIfNecessary(reduce.getJobConf(), in, padded, null);
+            output.shuffle(
+                    new MapHost(host, host), body, header.length(), header.rawLength(), metrics, reduce.getReporter());
+        } catch (IOException | RuntimeException | InternalError e) {
+            // Codecs throw all three at corrupt data.
+            output.abort();
+            awaited.retainAll(List.of(header.map()));
+            throw new IOException(e);
+        }
+        awaited.remove(header.map());
+        keep(header, output);
+        return true;
+    }
+
+    private void keep(Header header, MapOutput<K, V> output) {
+        if (!plan.claim(header.map())) {
+            output.abort();
+            return;
+        }
+        try {
+            output.commit();
+        } catch (IOException e) {
+            throw new UncheckedIOException("Cannot keep the output of " + header.map(), e);
+        }
+        reduce.getShuffledMapsCounter().increment(1);
+        reduce.getReduceShuffleBytes().increment(header.length());
+        metrics.successFetch();
+        plan.count();
+    }
+
+    private record Header(TaskAttemptID map, long length, long rawLength) {}
+
+    /** Hadoop's {@code ShuffleHeader} can read itself, but hides what it read. */
+    private Header readHeader(DataInputStream in, List<TaskAttemptID> awaited) throws IOException {
+        String map = WritableUtils.readStringSafely(in, LONGEST_ATTEMPT_ID);
+        int padding = CryptoUtils.cryptoPadding(reduce.getJobConf());
+        long length = WritableUtils.readVLong(in) - padding;
+        long rawLength = WritableUtils.readVLong(in) - padding;
+        int partition = WritableUtils.readVInt(in);
+        return awaited.stream()
+                .filter(attempt -> attempt.toString().equals(map))
+                .filter(attempt -> length >= 0 && rawLength >= 0 && partition == partition())
+                .map(attempt -> new Header(attempt, length, rawLength))
+                .findFirst()
+                .orElseThrow(() -> new IOException("The host sent something that was not asked for"));
+    }
+
+    private int partition() {
+        return reduce.getReduceId().getTaskID().getId();
+    }
+}

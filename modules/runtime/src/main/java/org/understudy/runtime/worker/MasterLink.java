@@ -1,0 +1,131 @@
+package org.understudy.runtime.worker;
+
+import java.io.IOException;
+import java.net.ConnectException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.CommonConfigurationKeys;
+import org.apache.hadoop.mapred.TaskLog;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.understudy.runtime.protocol.Heartbeat;
+import org.understudy.runtime.protocol.Reply;
+import org.understudy.runtime.protocol.Report;
+import org.understudy.runtime.protocol.Wire;
+import org.understudy.runtime.protocol.WorkerProtocol;
+
+/** Heartbeats from a thread of its own, so that a slow record never looks like death, and ends the JVM when cut off. */
+final class MasterLink implements Runnable {
+    private static final Logger LOG = LoggerFactory.getLogger(MasterLink.class);
+    private static final Duration CALL_TIMEOUT = Duration.ofSeconds(10);
+
+    /** So many refusals in a row mean that the master's process is gone. */
+    private static final int MOST_REFUSALS = 3;
+
+    private final WorkerProtocol master;
+    private final String worker;
+    private final Supplier<Heartbeat.Activity> activity;
+    private final Consumer<Reply.Proceed> listener;
+    private final BlockingQueue<Report> outbox = new LinkedBlockingQueue<>();
+    private final List<Report> unacknowledged = new ArrayList<>();
+    private long reportsAcknowledged;
+    private long commandsSeen;
+    private Duration interval = Duration.ofMillis(200);
+    private Duration lease = Duration.ofMinutes(1);
+    private Duration cutOffFor = Duration.ZERO;
+    private int refusals;
+
+    MasterLink(
+            WorkerProtocol master,
+            String worker,
+            Supplier<Heartbeat.Activity> activity,
+            Consumer<Reply.Proceed> listener) {
+        this.master = master;
+        this.worker = worker;
+        this.activity = activity;
+        this.listener = listener;
+    }
+
+    /** The link does its own retrying. */
+    static Configuration impatient(Configuration job) {
+        Configuration conf = new Configuration(job);
+        conf.setInt(CommonConfigurationKeys.IPC_CLIENT_CONNECT_MAX_RETRIES_KEY, 0);
+        conf.setInt(CommonConfigurationKeys.IPC_CLIENT_CONNECT_MAX_RETRIES_ON_SOCKET_TIMEOUTS_KEY, 0);
+        conf.setLong(CommonConfigurationKeys.IPC_CLIENT_RPC_TIMEOUT_KEY, CALL_TIMEOUT.toMillis());
+        return conf;
+    }
+
+    /** Sends the report now, not with the next heartbeat. */
+    void report(Report report) {
+        outbox.add(report);
+    }
+
+    @Override
+    public void run() {
+        try {
+            while (true) {
+                beat();
+                Report next = outbox.poll(interval.toMillis(), TimeUnit.MILLISECONDS);
+                if (next != null) {
+                    unacknowledged.add(next);
+                    outbox.drainTo(unacknowledged);
+                }
+            }
+        } catch (InterruptedException | RuntimeException e) {
+            LOG.error("The link to the master broke", e);
+            halt("its link to the master broke");
+        }
+    }
+
+    private void beat() {
+        long started = System.nanoTime();
+        Heartbeat heartbeat =
+                new Heartbeat(worker, reportsAcknowledged, List.copyOf(unacknowledged), commandsSeen, activity.get());
+        Reply reply;
+        try {
+            reply = Wire.decode(master.heartbeat(Wire.encode(heartbeat)), Reply.class);
+        } catch (IOException e) {
+            missed(e, Duration.ofNanos(System.nanoTime() - started));
+            return;
+        }
+        reportsAcknowledged += unacknowledged.size();
+        unacknowledged.clear();
+        cutOffFor = Duration.ZERO;
+        refusals = 0;
+        if (reply instanceof Reply.Proceed proceed) {
+            commandsSeen += proceed.commands().size();
+            interval = proceed.interval();
+            lease = proceed.lease();
+            listener.accept(proceed);
+        } else if (reply instanceof Reply.Dismissed) {
+            LOG.info("The master has no more work for this worker");
+            System.exit(0);
+        } else {
+            halt("the master has fenced it");
+        }
+    }
+
+    private void missed(IOException cause, Duration took) {
+        LOG.warn("No answer from the master: {}", cause.toString());
+        // Anything past the call's own timeout was a pause of this JVM, which says nothing about the master.
+        cutOffFor = cutOffFor.plus(took.compareTo(CALL_TIMEOUT) < 0 ? took : CALL_TIMEOUT).plus(interval);
+        refusals = cause instanceof ConnectException ? refusals + 1 : 0;
+        if (refusals >= MOST_REFUSALS || cutOffFor.compareTo(lease) > 0) {
+            halt("it cannot reach the master");
+        }
+    }
+
+    /** No shutdown hook may run: closing the file systems would finish files that are no longer ours. */
+    private static void halt(String reason) {
+        LOG.warn("This worker stops because {}", reason);
+        TaskLog.syncLogs();
+        Runtime.getRuntime().halt(WorkerProtocol.EXIT_CUT_OFF);
+    }
+}

@@ -1,0 +1,52 @@
+package org.understudy.runtime.worker;
+
+import com.sun.management.OperatingSystemMXBean;
+import java.lang.management.ManagementFactory;
+import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.mapreduce.MRConfig;
+import org.apache.hadoop.yarn.util.ResourceCalculatorProcessTree;
+
+/** A piece's CPU and memory counters, from this JVM alone. Hadoop's own read every process on the node, thrice a task. */
+public final class OwnProcess extends ResourceCalculatorProcessTree {
+    private final OperatingSystemMXBean system = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
+
+    public OwnProcess(String processId) {
+        super(processId);
+    }
+
+    static void install(JobConf conf) {
+        conf.setIfUnset(MRConfig.RESOURCE_CALCULATOR_PROCESS_TREE, OwnProcess.class.getName());
+    }
+
+    @Override
+    public void updateProcessTree() {
+        // Each figure is read when it is asked for.
+    }
+
+    @Override
+    public String getProcessTreeDump() {
+        return "";
+    }
+
+    @Override
+    public long getCumulativeCpuTime() {
+        return system.getProcessCpuTime() / 1_000_000;
+    }
+
+    @Override
+    public long getVirtualMemorySize(int olderThanAge) {
+        return system.getCommittedVirtualMemorySize();
+    }
+
+    /** What the JVM has taken for heap and classes, which is all but a little of its resident size. */
+    @Override
+    public long getRssMemorySize(int olderThanAge) {
+        return Runtime.getRuntime().totalMemory()
+                + ManagementFactory.getMemoryMXBean().getNonHeapMemoryUsage().getCommitted();
+    }
+
+    @Override
+    public boolean checkPidPgrpidForMatch() {
+        return true;
+    }
+}

@@ -1,0 +1,100 @@
+package org.understudy.runtime.worker;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.security.GeneralSecurityException;
+import java.time.Duration;
+import javax.crypto.SecretKey;
+import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.mapreduce.MRConfig;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.mapreduce.security.SecureShuffleUtils;
+import org.apache.hadoop.mapreduce.task.reduce.ShuffleHeader;
+import org.apache.hadoop.security.ssl.SSLFactory;
+import org.apache.http.Header;
+import org.apache.http.HttpResponse;
+import org.apache.http.HttpStatus;
+import org.apache.http.client.config.RequestConfig;
+import org.apache.http.client.methods.HttpGet;
+import org.apache.http.config.RegistryBuilder;
+import org.apache.http.conn.socket.ConnectionSocketFactory;
+import org.apache.http.conn.socket.PlainConnectionSocketFactory;
+import org.apache.http.conn.ssl.SSLConnectionSocketFactory;
+import org.apache.http.impl.client.CloseableHttpClient;
+import org.apache.http.impl.client.HttpClients;
+import org.apache.http.impl.conn.PoolingHttpClientConnectionManager;
+import org.jspecify.annotations.Nullable;
+
+/** Speaks to a NodeManager's shuffle service. Unlike the JDK's, this HTTP client's requests can always be aborted. */
+final class ShuffleClient implements Closeable {
+    private static final int TOO_MANY_REQUESTS = 429;
+
+    /** The host is alive, and asks us to come back later. */
+    static final class BusyException extends IOException {
+        private static final long serialVersionUID = 1;
+    }
+
+    private final SecretKey secret;
+    private final RequestConfig timeouts;
+    private final @Nullable SSLFactory ssl;
+    private final CloseableHttpClient http;
+
+    ShuffleClient(JobConf conf, SecretKey secret) throws IOException {
+        this.secret = secret;
+        this.timeouts = RequestConfig.custom()
+                .setConnectTimeout((int) timeout(conf, MRJobConfig.SHUFFLE_CONNECT_TIMEOUT).toMillis())
+                .setSocketTimeout((int) timeout(conf, MRJobConfig.SHUFFLE_READ_TIMEOUT).toMillis())
+                .build();
+        RegistryBuilder<ConnectionSocketFactory> schemes = RegistryBuilder.<ConnectionSocketFactory>create()
+                .register("http", PlainConnectionSocketFactory.INSTANCE);
+        this.ssl = conf.getBoolean(MRConfig.SHUFFLE_SSL_ENABLED_KEY, MRConfig.SHUFFLE_SSL_ENABLED_DEFAULT)
+                ? new SSLFactory(SSLFactory.Mode.CLIENT, conf)
+                : null;
+        if (ssl != null) {
+            try {
+                ssl.init();
+                schemes.register(
+                        "https", new SSLConnectionSocketFactory(ssl.createSSLSocketFactory(), ssl.getHostnameVerifier()));
+            } catch (GeneralSecurityException e) {
+                throw new IOException("Cannot set up the encrypted shuffle", e);
+            }
+        }
+        PoolingHttpClientConnectionManager connections = new PoolingHttpClientConnectionManager(schemes.build());
+        connections.setMaxTotal(Integer.MAX_VALUE);
+        this.http = HttpClients.createMinimal(connections);
+    }
+
+    static Duration timeout(JobConf conf, String key) {
+        return Duration.ofMillis(conf.getLong(key, Duration.ofMinutes(3).toMillis()));
+    }
+
+    /** Sends the request, signed with the job's secret, and checks that the answer is signed too. */
+    InputStream open(HttpGet request) throws IOException {
+        String signature = SecureShuffleUtils.hashFromString(
+                SecureShuffleUtils.buildMsgFrom(request.getURI().toURL()), secret);
+        request.setConfig(timeouts);
+        request.setHeader(SecureShuffleUtils.HTTP_HEADER_URL_HASH, signature);
+        request.setHeader(ShuffleHeader.HTTP_HEADER_NAME, ShuffleHeader.DEFAULT_HTTP_HEADER_NAME);
+        request.setHeader(ShuffleHeader.HTTP_HEADER_VERSION, ShuffleHeader.DEFAULT_HTTP_HEADER_VERSION);
+        HttpResponse response = http.execute(request);
+        int status = response.getStatusLine().getStatusCode();
+        if (status == TOO_MANY_REQUESTS) {
+            throw new BusyException();
+        }
+        Header reply = response.getFirstHeader(SecureShuffleUtils.HTTP_HEADER_REPLY_URL_HASH);
+        if (status != HttpStatus.SC_OK || reply == null) {
+            throw new IOException(request.getURI().getAuthority() + " answered " + response.getStatusLine());
+        }
+        SecureShuffleUtils.verifyReply(reply.getValue(), signature, secret);
+        return response.getEntity().getContent();
+    }
+
+    @Override
+    public void close() throws IOException {
+        http.close();
+        if (ssl != null) {
+            ssl.destroy();
+        }
+    }
+}

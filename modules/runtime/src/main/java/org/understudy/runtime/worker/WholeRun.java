@@ -1,0 +1,95 @@
+package org.understudy.runtime.worker;
+
+import java.io.IOException;
+import java.util.Optional;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.commons.lang3.reflect.MethodUtils;
+import org.apache.hadoop.fs.ClusterStorageCapacityExceededException;
+import org.apache.hadoop.fs.FSError;
+import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.mapred.MapTask;
+import org.apache.hadoop.mapred.ReduceTask;
+import org.apache.hadoop.mapred.Task;
+import org.apache.hadoop.mapred.TaskUmbilicalProtocol;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.util.ShutdownHookManager;
+import org.apache.hadoop.util.StringUtils;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.understudy.runtime.protocol.Command;
+import org.understudy.runtime.protocol.Heartbeat;
+import org.understudy.runtime.protocol.Report;
+
+/** An attempt run as stock Hadoop runs it, with its own umbilical, commit and failure. */
+final class WholeRun implements Work {
+    private static final Logger LOG = LoggerFactory.getLogger(WholeRun.class);
+
+    /** The part of a map's progress that Hadoop gives to reading, when a sort follows. */
+    private static final double READING_SHARE = 0.667;
+
+    private final Command.RunWhole command;
+    private final TaskEnvironment environment;
+    private final TaskUmbilicalProtocol umbilical;
+    private final Saver saver;
+    private final Task task;
+
+    WholeRun(Command.RunWhole command, TaskEnvironment environment, TaskUmbilicalProtocol umbilical, Saver saver) {
+        this.command = command;
+        this.environment = environment;
+        this.umbilical = umbilical;
+        this.saver = saver;
+        this.task = command.task().unpackInto(command.map() ? new MapTask() : new ReduceTask());
+    }
+
+    @Override
+    public Task task() {
+        return task;
+    }
+
+    @Override
+    public Optional<Report> run() throws IOException {
+        JobConf conf = environment.prepare(task);
+        environment.publish(conf);
+        if (!command.map()) {
+            AbortableShuffle.install(conf);
+        }
+        try {
+            task.run(conf, umbilical);
+        } catch (Throwable e) {
+            fail(e, conf);
+            return Optional.empty();
+        }
+        Long piece = command.saveAs();
+        if (piece != null) {
+            saver.save(piece, () -> LocalPieces.written(task.getMapOutputFile()), () -> {});
+        }
+        return Optional.empty();
+    }
+
+    @Override
+    public Heartbeat.Activity activity(long number) {
+        boolean sorts = command.map() && environment.job().getNumReduceTasks() > 0;
+        double share = task.getProgress().get() / (sorts ? READING_SHARE : 1);
+        return new Heartbeat.Activity(number, -1, Math.min(1, share), 0);
+    }
+
+    private void fail(Throwable cause, JobConf conf) throws IOException {
+        LOG.warn("Exception running {}", task.getTaskID(), cause);
+        if (ShutdownHookManager.get().isShutdownInProgress()) {
+            return;
+        }
+        if (cause instanceof FSError) {
+            umbilical.fsError(task.getTaskID(), cause.getMessage());
+            return;
+        }
+        try {
+            MethodUtils.invokeMethod(
+                    task, true, "taskCleanup", new Object[] {umbilical}, new Class<?>[] {TaskUmbilicalProtocol.class});
+        } catch (ReflectiveOperationException e) {
+            LOG.info("Could not clean up after the attempt", e);
+        }
+        boolean failJob = ExceptionUtils.indexOfType(cause, ClusterStorageCapacityExceededException.class) >= 0
+                && conf.getBoolean(MRJobConfig.JOB_DFS_STORAGE_CAPACITY_KILL_LIMIT_EXCEED, false);
+        umbilical.fatalError(task.getTaskID(), StringUtils.stringifyException(cause), failJob);
+    }
+}

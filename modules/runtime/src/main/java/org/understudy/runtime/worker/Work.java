@@ -1,0 +1,17 @@
+package org.understudy.runtime.worker;
+
+import java.util.Optional;
+import org.apache.hadoop.mapred.Task;
+import org.understudy.runtime.protocol.Heartbeat;
+import org.understudy.runtime.protocol.Report;
+
+/** One thing that occupies a worker: a whole attempt, a piece or an assembly. */
+interface Work {
+    Task task();
+
+    /** Gives what the master must hear of its end. */
+    Optional<Report> run() throws Exception;
+
+    /** Called from the heartbeat's thread. */
+    Heartbeat.Activity activity(long command);
+}

@@ -1,0 +1,42 @@
+package org.understudy.runtime.worker;
+
+import java.net.InetSocketAddress;
+import java.security.PrivilegedExceptionAction;
+import java.util.concurrent.ScheduledExecutorService;
+import org.apache.hadoop.mapred.TaskLog;
+import org.apache.hadoop.metrics2.lib.DefaultMetricsSystem;
+import org.apache.hadoop.net.NetUtils;
+import org.apache.hadoop.util.ExitUtil;
+import org.apache.hadoop.yarn.YarnUncaughtExceptionHandler;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Our process in a task's container, in place of Hadoop's {@code YarnChild}. */
+public final class WorkerMain {
+    private static final Logger LOG = LoggerFactory.getLogger(WorkerMain.class);
+
+    private WorkerMain() {}
+
+    /** Takes our port and the kind of container, then Hadoop's own: the master's host and the umbilical's port. */
+    public static void main(String[] arguments) {
+        Thread.setDefaultUncaughtExceptionHandler(new YarnUncaughtExceptionHandler());
+        try {
+            InetSocketAddress master = NetUtils.createSocketAddrForHost(arguments[2], Integer.parseInt(arguments[0]));
+            InetSocketAddress umbilical = NetUtils.createSocketAddrForHost(arguments[2], Integer.parseInt(arguments[3]));
+            TaskEnvironment environment = new TaskEnvironment();
+            DefaultMetricsSystem.initialize(arguments[1]);
+            ScheduledExecutorService logSyncer = TaskLog.createLogSyncer();
+            Runtime.getRuntime().addShutdownHook(new Thread(() -> TaskLog.syncLogsShutdown(logSyncer)));
+            environment.user().doAs((PrivilegedExceptionAction<Worker>) () -> {
+                Worker worker = new Worker(environment, master, umbilical);
+                worker.work();
+                return worker;
+            });
+        } catch (Throwable e) {
+            LOG.error("The worker cannot go on", e);
+            // Standard error is what YARN shows as the container's diagnostics.
+            System.err.println(e);
+            ExitUtil.terminate(1, e);
+        }
+    }
+}
