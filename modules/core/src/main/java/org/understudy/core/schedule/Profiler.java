@@ -38,7 +38,7 @@ final class Profiler {
     void pieceProgress(Worker worker, Run run, long position) {
         long end = run.share.range().end();
         run.position = Math.max(run.position, Math.min(position, end));
-        measure(worker, run.share.task(), run.position, run.position >= end || run.ending);
+        measure(worker, run.share.task(), (double) run.position, run.position >= end || run.ending);
     }
 
     void attemptProgress(Worker worker, Attempt attempt, double share) {
