@@ -50,6 +50,12 @@ class JobNarratorTest {
     }
 
     @Test
+    void aTaskThatRanAgainWholeIsNotPassedOver() {
+        assertThat(ClosingLine.of(List.of(VERDICT, new FaultEvent.OutputLost(3, "a:1", 5, 2))))
+                .isEqualTo("1 verdict, 0 checkpoints, 2 tasks run again from the start");
+    }
+
+    @Test
     void fallsBackOnTheLogOfAMasterThatNeverFinished() {
         try (EventLog log = new EventLog(new TroubledFileSystem(home), JOB, 1)) {
             log.append(VERDICT);
