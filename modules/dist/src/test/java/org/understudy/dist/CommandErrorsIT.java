@@ -24,7 +24,7 @@ import org.understudy.sandbox.cluster.ClusterSpec;
 import org.understudy.sandbox.cluster.EmbeddedCluster;
 import org.understudy.sandbox.cluster.RunningCommand.Result;
 
-/** The jar's commands under {@code hadoop jar}, where they end before a job starts. */
+/** The jar's commands under {@code hadoop jar}, where they end without starting our master. */
 class CommandErrorsIT {
     private static final Path JAR = Path.of(System.getProperty("understudy.jar"));
     private static final String EXAMPLES = Build.examplesJar().toString();
@@ -109,6 +109,14 @@ class CommandErrorsIT {
     }
 
     @Test
+    void anUberJobRunsOnStockHadoopAndSaysSo() throws IOException {
+        Result result =
+                understudy("run", "-Dmapreduce.job.ubertask.enable=true", EXAMPLES, "wordcount", "/data/in", "/uber");
+        assertThat(result.requireSuccess().output()).contains("Understudy: this job runs on stock Hadoop's master");
+        assertThat(fs.exists(hdfs("/uber/_SUCCESS"))).isTrue();
+    }
+
+    @Test
     void aNameNodeThatIsFrozen() throws IOException {
         try (ServerSocket silent = listen()) {
             String address = "hdfs://" + addressOf(silent);
@@ -163,7 +171,9 @@ class CommandErrorsIT {
                 "-Dyarn.resourcemanager.ha.enabled=true",
                 "-Dyarn.resourcemanager.ha.rm-ids=a,b",
                 "-Dyarn.resourcemanager.address.a=" + closedAddress(),
-                "-Dyarn.resourcemanager.address.b=" + secondResourceManager, "/data/in", "/data/taken");
+                "-Dyarn.resourcemanager.address.b=" + secondResourceManager,
+                "/data/in",
+                "/data/taken");
     }
 
     private static Result understudy(String... arguments) throws IOException {

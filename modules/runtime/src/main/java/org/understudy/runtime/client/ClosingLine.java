@@ -25,7 +25,9 @@ final class ClosingLine {
                 .sum();
         // The log does not tell how much a task that ran whole had read.
         long wholeTasks = only(PlanEvent.Restart.class, events).count()
-                + only(FaultEvent.OutputLost.class, events).mapToLong(FaultEvent.OutputLost::rerun).sum();
+                + only(FaultEvent.OutputLost.class, events)
+                        .mapToLong(FaultEvent.OutputLost::rerun)
+                        .sum();
         String restarts = count(wholeTasks, "task") + " run again from the start";
         if (lost == 0) {
             return wholeTasks == 0 ? "no input read again" : restarts;
@@ -35,7 +37,8 @@ final class ClosingLine {
                 .max()
                 .orElse(0);
         String share = input > 0 ? String.format(Locale.ROOT, " (%.1f%%)", 100.0 * lost / input) : "";
-        return String.format(Locale.ROOT, "%,d bytes of input read again%s", lost, share) + (wholeTasks == 0 ? "" : ", " + restarts);
+        return String.format(Locale.ROOT, "%,d bytes of input read again%s", lost, share)
+                + (wholeTasks == 0 ? "" : ", " + restarts);
     }
 
     private static <T extends JobEvent> Stream<T> only(Class<T> type, List<JobEvent> events) {

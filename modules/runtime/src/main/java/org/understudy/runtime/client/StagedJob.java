@@ -1,5 +1,6 @@
 package org.understudy.runtime.client;
 
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -7,6 +8,8 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.hdfs.client.HdfsClientConfigKeys.BlockWrite;
+import org.apache.hadoop.io.IOUtils;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.JobSubmissionFiles;
@@ -22,17 +25,32 @@ import org.understudy.runtime.protocol.Launch;
  *
  * @param conf the staged {@code job.xml}; the client's own configuration may be another job's
  */
-record StagedJob(FileSystem fs, Path folder, JobConf conf) {
+record StagedJob(FileSystem fs, Path folder, JobConf conf) implements Closeable {
     static StagedJob load(Path folder, Configuration client) throws IOException {
-        FileSystem fs = folder.getFileSystem(client);
         JobConf conf = new JobConf(false);
         conf.setClassLoader(client.getClassLoader());
-        try (InputStream in = fs.open(JobSubmissionFiles.getJobConfPath(folder))) {
+        try (InputStream in = folder.getFileSystem(client).open(JobSubmissionFiles.getJobConfPath(folder))) {
             conf.addResource(in, "job.xml");
             // Parsing is lazy, and the stream is about to close.
             conf.size();
         }
-        return new StagedJob(fs, folder, conf);
+        return new StagedJob(FileSystem.newInstance(folder.toUri(), closingFilesPromptly(client)), folder, conf);
+    }
+
+    /**
+     * HDFS sleeps 400 ms when a file closes before its DataNode has reported, and the job would wait for that twice.
+     * The sleep doubles at each try, so four more tries from a sixteenth of it are as patient.
+     */
+    private static Configuration closingFilesPromptly(Configuration client) {
+        Configuration conf = new Configuration(client);
+        int delay = conf.getInt(
+                BlockWrite.LOCATEFOLLOWINGBLOCK_INITIAL_DELAY_MS_KEY,
+                BlockWrite.LOCATEFOLLOWINGBLOCK_INITIAL_DELAY_MS_DEFAULT);
+        int tries = conf.getInt(
+                BlockWrite.LOCATEFOLLOWINGBLOCK_RETRIES_KEY, BlockWrite.LOCATEFOLLOWINGBLOCK_RETRIES_DEFAULT);
+        conf.setInt(BlockWrite.LOCATEFOLLOWINGBLOCK_INITIAL_DELAY_MS_KEY, Math.max(1, delay / 16));
+        conf.setInt(BlockWrite.LOCATEFOLLOWINGBLOCK_RETRIES_KEY, tries + 4);
+        return conf;
     }
 
     /** Nested jobs and tools read {@code job.xml}, and must work without our jar. */
@@ -56,5 +74,11 @@ record StagedJob(FileSystem fs, Path folder, JobConf conf) {
                 LocalResourceVisibility.APPLICATION,
                 status.getLen(),
                 status.getModificationTime());
+    }
+
+    /** Never throws: by now the job may be running. */
+    @Override
+    public void close() {
+        IOUtils.closeStream(fs);
     }
 }

@@ -43,12 +43,11 @@ final class UnderstudyRunner extends YARNRunner {
     @Override
     public JobStatus submitJob(JobID jobId, String stagingFolder, Credentials credentials)
             throws IOException, InterruptedException {
-        StagedJob staged = StagedJob.load(new Path(stagingFolder), conf);
-        Settings.validate(staged.conf());
-        staged.sayYarn();
-        Submission submission = new Submission(staged);
-        submissions.put(stagingFolder, submission);
-        try {
+        try (StagedJob staged = StagedJob.load(new Path(stagingFolder), conf)) {
+            Settings.validate(staged.conf());
+            staged.sayYarn();
+            Submission submission = new Submission(staged);
+            submissions.put(stagingFolder, submission);
             JobStatus status = super.submitJob(jobId, stagingFolder, credentials);
             say(submission.protection.announcement());
             if (submission.protection.launch().isPresent()) {
