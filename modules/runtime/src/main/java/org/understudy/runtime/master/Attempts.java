@@ -1,19 +1,11 @@
 package org.understudy.runtime.master;
 
-import org.apache.hadoop.mapreduce.v2.app.job.event.JobDiagnosticsUpdateEvent;
-import org.apache.hadoop.mapreduce.v2.app.job.TaskAttempt;
-import java.util.HashMap;
-import java.util.LinkedHashSet;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.hadoop.mapreduce.Counters;
 import org.apache.hadoop.mapreduce.JobCounter;
 import org.apache.hadoop.mapreduce.v2.api.records.Phase;
 import org.apache.hadoop.mapreduce.v2.api.records.TaskAttemptState;
-import org.apache.hadoop.mapreduce.v2.api.records.TaskState;
 import org.apache.hadoop.mapreduce.v2.api.records.TaskType;
 import org.apache.hadoop.mapreduce.v2.app.job.Task;
 import org.apache.hadoop.mapreduce.v2.app.job.TaskAttemptStateInternal;
@@ -80,7 +72,6 @@ final class Attempts {
         return find(attempt).getState();
     }
 
-
     Counters counters(AttemptKey attempt) {
         return find(attempt).getCounters();
     }
@@ -90,7 +81,8 @@ final class Attempts {
         TaskAttemptImpl target = assign(attempt, worker);
         target.handle(new TaskAttemptContainerLaunchedEvent(target.getID(), worker.shufflePort));
         if (attempt.task().kind() == TaskKind.MAP) {
-            JobCounterUpdateEvent locality = new JobCounterUpdateEvent(facts.job().getID());
+            JobCounterUpdateEvent locality =
+                    new JobCounterUpdateEvent(facts.job().getID());
             locality.addCounterUpdate(
                     switch (target.getLocality()) {
                         case NODE_LOCAL -> JobCounter.DATA_LOCAL_MAPS;

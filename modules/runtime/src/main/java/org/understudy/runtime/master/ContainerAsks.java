@@ -127,10 +127,12 @@ final class ContainerAsks {
             }
         });
         sendAll = false;
-        List<String> added =
-                blacklist.stream().filter(place -> !blacklistKnown.contains(place)).toList();
-        List<String> removed =
-                blacklistKnown.stream().filter(place -> !blacklist.contains(place)).toList();
+        List<String> added = blacklist.stream()
+                .filter(place -> !blacklistKnown.contains(place))
+                .toList();
+        List<String> removed = blacklistKnown.stream()
+                .filter(place -> !blacklist.contains(place))
+                .toList();
         blacklistKnown.addAll(added);
         removed.forEach(blacklistKnown::remove);
         List<ContainerId> releases = List.copyOf(releasesToSend);

@@ -67,7 +67,8 @@ final class Containers {
     void take(AllocateResponse response) {
         hosts.setClusterNodes(response.getNumClusterNodes());
         for (NodeReport report : response.getUpdatedNodes()) {
-            NodeName node = new NodeName(report.getNodeId().getHost(), report.getNodeId().getPort());
+            NodeName node = new NodeName(
+                    report.getNodeId().getHost(), report.getNodeId().getPort());
             faults.act(state.detector()
                     .yarnReported(
                             node,
@@ -134,7 +135,8 @@ final class Containers {
                         if (failure == null) {
                             worker.shufflePort = port;
                         } else {
-                            blameIfNodeLives(worker, "Container launch failed: " + ExceptionUtils.getStackTrace(failure));
+                            blameIfNodeLives(
+                                    worker, "Container launch failed: " + ExceptionUtils.getStackTrace(failure));
                         }
                     }));
         }
@@ -176,7 +178,8 @@ final class Containers {
 
     private void lost(RemoteWorker worker, String evidence) {
         if (worker.inService()) {
-            state.detector().exited(worker.name, worker.node, evidence, hadoop.loop().now());
+            state.detector()
+                    .exited(worker.name, worker.node, evidence, hadoop.loop().now());
             director.lose(worker, evidence, true);
         }
     }
@@ -202,7 +205,7 @@ final class Containers {
             // Or a job with a bad JVM option would start containers for ever.
             hosts.taskFailedOn(worker.node);
             state.roster()
-                    .anyWaiting(worker.kind)
+                    .toBlame(worker.kind, state.workers().size())
                     .filter(state.attempts()::isWaiting)
                     .ifPresent(attempt -> {
                         state.attempts().failToLaunch(attempt, worker, diagnostics);
@@ -214,7 +217,8 @@ final class Containers {
 
     private void recall(PreemptionMessage message) {
         Stream.concat(
-                        Stream.ofNullable(message.getStrictContract()).flatMap(strict -> strict.getContainers().stream()),
+                        Stream.ofNullable(message.getStrictContract())
+                                .flatMap(strict -> strict.getContainers().stream()),
                         Stream.ofNullable(message.getContract()).flatMap(contract -> contract.getContainers().stream()))
                 .map(PreemptionContainer::getId)
                 .forEach(id -> director.signal(new Signal.WorkerRecalled(new WorkerName(id.toString()))));

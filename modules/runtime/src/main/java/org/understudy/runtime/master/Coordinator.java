@@ -2,14 +2,11 @@ package org.understudy.runtime.master;
 
 import java.io.IOException;
 import java.time.Duration;
-import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.TypeConverter;
-import org.apache.hadoop.mapreduce.counters.Limits;
 import org.apache.hadoop.mapreduce.jobhistory.JobHistoryEvent;
 import org.apache.hadoop.mapreduce.jobhistory.NormalizedResourceEvent;
 import org.apache.hadoop.mapreduce.v2.api.records.TaskAttemptState;
@@ -109,7 +106,8 @@ final class Coordinator {
                 waiting -> loop.execute(() -> director.signal(new Signal.Pressure(waiting))));
         this.heartbeatInterval = detector.heartbeatInterval();
         // Work that may not be repeated is worth more than the time that it may run for nothing.
-        this.lease = facts.repeatable(TaskKind.MAP) && facts.repeatable(TaskKind.REDUCE) ? SHORT_LEASE : facts.taskTimeout();
+        this.lease =
+                facts.repeatable(TaskKind.MAP) && facts.repeatable(TaskKind.REDUCE) ? SHORT_LEASE : facts.taskTimeout();
     }
 
     void start() {
@@ -167,7 +165,9 @@ final class Coordinator {
     CompletableFuture<Boolean> grantCommit(AttemptKey key) {
         return loop.call(() -> {
             Roster.Started attempt = state.roster().started(key);
-            if (attempt == null || !attempt.worker.inService() || !state.attempts().asksToCommit(key)) {
+            if (attempt == null
+                    || !attempt.worker.inService()
+                    || !state.attempts().asksToCommit(key)) {
                 return false;
             }
             attempt.mayCommit = true;
@@ -220,7 +220,8 @@ final class Coordinator {
     }
 
     private void describe(TaskKind kind, ContainerRequestEvent request) {
-        String label = facts.conf().get(kind == TaskKind.MAP ? MRJobConfig.MAP_NODE_LABEL_EXP : MRJobConfig.REDUCE_NODE_LABEL_EXP);
+        String label = facts.conf()
+                .get(kind == TaskKind.MAP ? MRJobConfig.MAP_NODE_LABEL_EXP : MRJobConfig.REDUCE_NODE_LABEL_EXP);
         if (hadoop.resourceManager().asks().describe(kind, request.getCapability(), label)) {
             hadoop.events()
                     .handle(new JobHistoryEvent(
@@ -245,7 +246,8 @@ final class Coordinator {
         if (worker == null) {
             return new Reply.Fenced();
         }
-        boolean expectsWork = !heartbeat.reports().isEmpty() || heartbeat.activity().command() == 0;
+        boolean expectsWork =
+                !heartbeat.reports().isEmpty() || heartbeat.activity().command() == 0;
         CompletableFuture<Boolean> taken = loop.call(() -> {
             if (worker.inService()) {
                 faults.act(state.detector().heard(worker.name, loop.now()));
@@ -302,7 +304,8 @@ final class Coordinator {
                     .findFirst()
                     .ifPresent(attempt -> {
                         NodeName node = new NodeName(
-                                attempt.getNodeId().getHost(), attempt.getNodeId().getPort());
+                                attempt.getNodeId().getHost(),
+                                attempt.getNodeId().getPort());
                         state.roster().addOutput(new Roster.Output(JobFacts.key(attempt.getID()), node));
                         state.detector().watch(node, loop.now());
                         state.journal().sawNode(node);

@@ -10,8 +10,6 @@ import java.util.concurrent.CompletableFuture;
 import org.apache.hadoop.mapreduce.v2.api.records.TaskAttemptState;
 import org.apache.hadoop.mapreduce.v2.app.job.JobStateInternal;
 import org.apache.hadoop.mapreduce.v2.app.job.event.JobDiagnosticsUpdateEvent;
-import org.apache.hadoop.mapreduce.v2.app.job.event.JobEvent;
-import org.apache.hadoop.mapreduce.v2.app.job.event.JobEventType;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -42,7 +40,7 @@ final class Director {
     private final Map<AttemptKey, CompletableFuture<Void>> awaitingStop = new HashMap<>();
     private boolean signalling;
     private boolean closed;
- private @Nullable String failure;
+    private @Nullable String failure;
 
     Director(JobFacts facts, HadoopServices hadoop, JobState state) {
         this.facts = facts;
@@ -82,7 +80,11 @@ final class Director {
         signalling = false;
     }
 
-    void attemptRequested(AttemptKey attempt) { if (failure != null) { attempts.condemn(attempt, failure); return; }
+    void attemptRequested(AttemptKey attempt) {
+        if (failure != null) {
+            attempts.condemn(attempt, failure);
+            return;
+        }
         Roster.Output output = roster.output(attempt.task());
         if (output != null && attempts.outcome(output.attempt()) == TaskAttemptState.SUCCEEDED) {
             // A copy that was asked for just as the original finished. Hadoop is about to kill it.
@@ -203,7 +205,8 @@ final class Director {
             attempts.copy(copy.task());
         } else if (order instanceof Order.Release release) {
             release(release);
-        } else if (order instanceof Order.FailJob fail) { failJob(fail.reason());
+        } else if (order instanceof Order.FailJob fail) {
+            failJob(fail.reason());
         }
     }
 
@@ -219,8 +222,8 @@ final class Director {
         }
         Roster.Started started = new Roster.Started(attempt, worker, attempts.start(attempt, worker), whole);
         roster.addStarted(started);
-        journal.accept(
-                new LifeEvent.AttemptStarted(journal.now(), attempt.toString(), name.toString(), worker.node.toString()));
+        journal.accept(new LifeEvent.AttemptStarted(
+                journal.now(), attempt.toString(), name.toString(), worker.node.toString()));
         return started;
     }
 
@@ -228,7 +231,8 @@ final class Director {
         Roster.Started attempt = start(run.worker(), run.attempt(), true);
         if (attempt != null) {
             attempt.savedAs = run.saveAs().isPresent() ? run.saveAs().getAsLong() : null;
-            Command command = new Command.RunWhole(attempt.task, run.attempt().task().kind() == TaskKind.MAP, attempt.savedAs);
+            Command command =
+                    new Command.RunWhole(attempt.task, run.attempt().task().kind() == TaskKind.MAP, attempt.savedAs);
             assign(attempt.worker, Assignment.Kind.WHOLE, attempt, List.of(), command);
         }
     }
@@ -269,8 +273,8 @@ final class Director {
 
     private void assign(
             RemoteWorker worker, Assignment.Kind kind, Roster.Started attempt, List<Long> pieces, Command command) {
-        worker.assignment =
-                new Assignment(kind, attempt.key, pieces, worker.send(command), hadoop.loop().now());
+        worker.assignment = new Assignment(
+                kind, attempt.key, pieces, worker.send(command), hadoop.loop().now());
     }
 
     private void kill(Order.Kill kill) {
@@ -290,9 +294,11 @@ final class Director {
     }
 
     /** Hadoop fails a job only through its tasks, so from now on every attempt fails. */
- private void failJob(String reason) { closed = true; String diagnostics = "Understudy: " + reason; failure = diagnostics; hadoop.events().handle(new JobDiagnosticsUpdateEvent(facts.job().getID(), diagnostics));
- roster.unfinished().forEach(attempt -> attempts.condemn(attempt, diagnostics));
-        
-        
+    private void failJob(String reason) {
+        closed = true;
+        String diagnostics = "Understudy: " + reason;
+        failure = diagnostics;
+        hadoop.events().handle(new JobDiagnosticsUpdateEvent(facts.job().getID(), diagnostics));
+        roster.unfinished().forEach(attempt -> attempts.condemn(attempt, diagnostics));
     }
 }

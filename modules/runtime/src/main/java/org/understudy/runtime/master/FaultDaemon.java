@@ -30,7 +30,12 @@ final class FaultDaemon {
     private final Map<RemoteWorker, Instant> held = new HashMap<>();
 
     FaultDaemon(
-            JobFacts facts, ControlLoop loop, JobState state, Director director, HostStanding hosts, DataNodeGuard guard) {
+            JobFacts facts,
+            ControlLoop loop,
+            JobState state,
+            Director director,
+            HostStanding hosts,
+            DataNodeGuard guard) {
         this.loop = loop;
         this.state = state;
         this.director = director;
@@ -121,7 +126,9 @@ final class FaultDaemon {
             fenceOrHold(worker, "its node " + worker.node + " is lost", true);
         } else if (!silent) {
             held.put(worker, loop.now());
-        } else if (Duration.between(held.getOrDefault(worker, loop.now()), loop.now()).compareTo(taskTimeout) > 0) {
+        } else if (Duration.between(held.getOrDefault(worker, loop.now()), loop.now())
+                        .compareTo(taskTimeout)
+                > 0) {
             worker.stopped.complete(null);
             director.lose(worker, "it has been silent for Hadoop's task timeout", true);
         } else {

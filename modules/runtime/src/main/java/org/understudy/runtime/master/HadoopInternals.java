@@ -1,10 +1,9 @@
 package org.understudy.runtime.master;
 
-import java.util.Arrays;
 import java.lang.reflect.Method;
+import java.util.Arrays;
 import java.util.Map;
 import org.apache.commons.lang3.reflect.FieldUtils;
-import org.apache.commons.lang3.reflect.MethodUtils;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapred.Task;
 import org.apache.hadoop.mapred.WrappedJvmID;

@@ -1,21 +1,17 @@
 package org.understudy.runtime.master;
 
-import java.util.stream.StreamSupport;
-import org.apache.hadoop.mapreduce.v2.app.job.Job;
-import org.apache.hadoop.mapreduce.counters.LimitExceededException;
-import org.apache.hadoop.mapreduce.counters.Limits;
-import org.apache.commons.collections4.IterableUtils;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalDouble;
-import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.StreamSupport;
 import org.apache.hadoop.mapreduce.Counters;
+import org.apache.hadoop.mapreduce.counters.LimitExceededException;
+import org.apache.hadoop.mapreduce.counters.Limits;
+import org.apache.hadoop.mapreduce.v2.app.job.Job;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.understudy.core.event.FaultEvent;
@@ -102,8 +98,12 @@ final class JobJournal implements Consumer<JobEvent> {
 
     /** Left out of a job that has no room for them: past Hadoop's limit on counters the job would fail. */
     synchronized void publishCounters(Counters jobCounters, Job job) {
- Counters all;
- try { all = job.getAllCounters(); } catch (LimitExceededException overAlready) { return; }
+        Counters all;
+        try {
+            all = job.getAllCounters();
+        } catch (LimitExceededException overAlready) {
+            return;
+        }
         if (all.countCounters() + tallies.length <= Limits.getCountersMax()
                 && StreamSupport.stream(all.spliterator(), false).count() < Limits.getGroupsMax()) {
             for (Tally tally : Tally.values()) {

@@ -47,7 +47,8 @@ final class JobShapes {
 
     private static JobShape.Phase phase(JobFacts facts, TaskKind kind, String limitKey) {
         int limit = facts.conf().getInt(limitKey, 0);
-        return new JobShape.Phase(facts.divisible(kind), facts.speculative(kind), limit > 0 ? limit : Integer.MAX_VALUE);
+        return new JobShape.Phase(
+                facts.divisible(kind), facts.speculative(kind), limit > 0 ? limit : Integer.MAX_VALUE);
     }
 
     /** All that Hadoop lets a job set differently for the containers of maps and of reduces. */

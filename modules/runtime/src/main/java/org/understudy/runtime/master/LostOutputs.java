@@ -1,12 +1,12 @@
 package org.understudy.runtime.master;
 
-import org.apache.hadoop.mapreduce.v2.app.job.JobStateInternal;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.hadoop.mapreduce.v2.api.records.TaskAttemptState;
+import org.apache.hadoop.mapreduce.v2.app.job.JobStateInternal;
 import org.understudy.core.event.FaultEvent;
 import org.understudy.core.job.NodeName;
 import org.understudy.core.job.TaskKind;
@@ -14,7 +14,7 @@ import org.understudy.core.job.TaskKind;
 /** Has the finished maps of a dead node made again, all at once, but only while some reduce still needs them. */
 final class LostOutputs {
     private final JobFacts facts;
- private final JobState state;
+    private final JobState state;
     private final HostStanding hosts;
     private final boolean mapsRepeatable;
 
@@ -22,7 +22,8 @@ final class LostOutputs {
     private final Map<Roster.Output, Boolean> stranded = new HashMap<>();
 
     LostOutputs(JobFacts facts, JobState state, HostStanding hosts) {
-        this.facts = facts; this.state = state;
+        this.facts = facts;
+        this.state = state;
         this.hosts = hosts;
         this.mapsRepeatable = facts.repeatable(TaskKind.MAP);
     }
@@ -46,7 +47,9 @@ final class LostOutputs {
                             stranded.putIfAbsent(output, state.detector().isProvenDead(output.node())));
         }
         stranded.keySet().removeIf(output -> state.attempts().outcome(output.attempt()) != TaskAttemptState.SUCCEEDED);
-        if (stranded.isEmpty() || facts.job().getInternalState() != JobStateInternal.RUNNING || !state.attempts().mapOutputIsNeeded()) {
+        if (stranded.isEmpty()
+                || facts.job().getInternalState() != JobStateInternal.RUNNING
+                || !state.attempts().mapOutputIsNeeded()) {
             return;
         }
         stranded.entrySet().stream()

@@ -1,6 +1,5 @@
 package org.understudy.runtime.master;
 
-import org.apache.hadoop.mapreduce.OutputCommitter;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Instant;
@@ -9,6 +8,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.mapreduce.OutputCommitter;
 import org.apache.hadoop.mapreduce.v2.app.AppContext;
 import org.apache.hadoop.mapreduce.v2.app.MRAppMaster;
 import org.apache.hadoop.mapreduce.v2.app.TaskAttemptListener;
@@ -56,7 +56,8 @@ final class Master extends MRAppMaster {
     @Override
     protected ContainerAllocator createContainerAllocator(@Nullable ClientService clientService, AppContext context) {
         loop = new ControlLoop(getDispatcher());
-        resourceManager = new ResourceManagerLink(clientService, context, event -> coordinator().handle(event));
+        resourceManager = new ResourceManagerLink(
+                clientService, context, event -> coordinator().handle(event));
         return resourceManager;
     }
 
@@ -73,8 +74,7 @@ final class Master extends MRAppMaster {
     }
 
     @Override
-    protected EventHandler<CommitterEvent> createCommitterEventHandler(
-            AppContext context, OutputCommitter committer) {
+    protected EventHandler<CommitterEvent> createCommitterEventHandler(AppContext context, OutputCommitter committer) {
         return new GuardedCommitter(
                 super.createCommitterEventHandler(context, committer), Objects.requireNonNull(resourceManager), () -> {
                     Coordinator running = coordinator;

@@ -35,7 +35,8 @@ public final class MasterMain {
             Master master = new Master(
                     container,
                     new NodeName(
-                            variable(Environment.NM_HOST.name()), Integer.parseInt(variable(Environment.NM_PORT.name()))),
+                            variable(Environment.NM_HOST.name()),
+                            Integer.parseInt(variable(Environment.NM_PORT.name()))),
                     Integer.parseInt(variable(Environment.NM_HTTP_PORT.name())),
                     Long.parseLong(variable(ApplicationConstants.APP_SUBMIT_TIME_ENV)),
                     Launch.fromArguments(arguments));

@@ -61,14 +61,17 @@ final class RemoteWorker {
     int shufflePort = -1;
     boolean ready;
     long reportsSeen;
-    @Nullable Assignment assignment;
+
+    @Nullable
+    Assignment assignment;
 
     private final List<Command> unacknowledged = new ArrayList<>();
     private long acknowledged;
 
     RemoteWorker(Container container, Instant now) {
         this.name = new WorkerName(container.getId().toString());
-        this.node = new NodeName(container.getNodeId().getHost(), container.getNodeId().getPort());
+        this.node = new NodeName(
+                container.getNodeId().getHost(), container.getNodeId().getPort());
         this.container = container;
         this.kind = ContainerAsks.kindOf(container);
         this.since = now;

@@ -1,6 +1,5 @@
 package org.understudy.runtime.master;
 
-import org.apache.hadoop.io.Text;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -11,6 +10,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import org.apache.hadoop.io.Text;
 import org.apache.hadoop.mapred.TaskLog;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.v2.app.AppContext;
@@ -57,7 +57,9 @@ final class ResourceManagerLink extends RMCommunicator implements ContainerAlloc
 
     @SuppressWarnings("NullAway") // Hadoop passes no client service when it only reports an earlier master's result.
     ResourceManagerLink(
-            @Nullable ClientService clientService, AppContext context, Consumer<ContainerAllocatorEvent> attemptRequests) {
+            @Nullable ClientService clientService,
+            AppContext context,
+            Consumer<ContainerAllocatorEvent> attemptRequests) {
         super(clientService, context);
         this.attemptRequests = attemptRequests;
     }
@@ -116,7 +118,8 @@ final class ResourceManagerLink extends RMCommunicator implements ContainerAlloc
     @Override
     protected void startAllocatorThread() {
         boolean replacement = getContext().getApplicationAttemptId().getAttemptId() > 1;
-        long window = getConfig().getLong(MRJobConfig.MR_AM_COMMIT_WINDOW_MS, MRJobConfig.DEFAULT_MR_AM_COMMIT_WINDOW_MS);
+        long window =
+                getConfig().getLong(MRJobConfig.MR_AM_COMMIT_WINDOW_MS, MRJobConfig.DEFAULT_MR_AM_COMMIT_WINDOW_MS);
         commitsFrom = replacement ? now() + window : 0;
         allocatorThread = new Thread(this::heartbeatUntilStopped, "understudy-resource-manager");
         allocatorThread.start();
@@ -124,7 +127,9 @@ final class ResourceManagerLink extends RMCommunicator implements ContainerAlloc
 
     private void heartbeatUntilStopped() {
         long interval = getConfig()
-                .getLong(MRJobConfig.MR_AM_TO_RM_HEARTBEAT_INTERVAL_MS, MRJobConfig.DEFAULT_MR_AM_TO_RM_HEARTBEAT_INTERVAL_MS);
+                .getLong(
+                        MRJobConfig.MR_AM_TO_RM_HEARTBEAT_INTERVAL_MS,
+                        MRJobConfig.DEFAULT_MR_AM_TO_RM_HEARTBEAT_INTERVAL_MS);
         long patience = getConfig()
                 .getLong(MRJobConfig.MR_AM_TO_RM_WAIT_INTERVAL_MS, MRJobConfig.DEFAULT_MR_AM_TO_RM_WAIT_INTERVAL_MS);
         long lastContact = now();
@@ -171,7 +176,8 @@ final class ResourceManagerLink extends RMCommunicator implements ContainerAlloc
             asks.sendAllAgain();
             return;
         } catch (InvalidResourceRequestException e) {
-            fire(new JobDiagnosticsUpdateEvent(getJob().getID(), "YARN refuses the job's containers: " + e.getMessage()));
+            fire(new JobDiagnosticsUpdateEvent(
+                    getJob().getID(), "YARN refuses the job's containers: " + e.getMessage()));
             fire(new JobEvent(getJob().getID(), JobEventType.JOB_KILL));
             throw e;
         }

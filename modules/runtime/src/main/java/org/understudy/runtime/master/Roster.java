@@ -1,6 +1,5 @@
 package org.understudy.runtime.master;
 
-import java.util.stream.Stream;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -9,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.understudy.core.job.AttemptKey;
 import org.understudy.core.job.NodeName;
@@ -23,7 +23,10 @@ final class Roster {
         final RemoteWorker worker;
         final Wire.Packed task;
         final boolean whole;
-        @Nullable Long savedAs;
+
+        @Nullable
+        Long savedAs;
+
         boolean mayCommit;
 
         Started(AttemptKey key, RemoteWorker worker, Wire.Packed task, boolean whole) {
@@ -48,10 +51,12 @@ final class Roster {
         return waiting.remove(attempt);
     }
 
-    /** The one whose task has had the fewest attempts. */
-    Optional<AttemptKey> anyWaiting(TaskKind kind) {
+    /** Takes turns among the first few tasks, as stock Hadoop's retries would in that many containers. */
+    Optional<AttemptKey> toBlame(TaskKind kind, int containers) {
         return waiting.stream()
                 .filter(attempt -> attempt.task().kind() == kind)
+                .sorted(Comparator.comparingInt(attempt -> attempt.task().index()))
+                .limit(Math.max(1, containers))
                 .min(Comparator.comparingInt(AttemptKey::number));
     }
 
@@ -69,9 +74,11 @@ final class Roster {
         return List.copyOf(started.values());
     }
 
-    List<AttemptKey> unfinished() { return Stream.concat(started.keySet().stream(), waiting.stream()).toList(); }
+    List<AttemptKey> unfinished() {
+        return Stream.concat(started.keySet().stream(), waiting.stream()).toList();
+    }
 
- void removeStarted(AttemptKey attempt) {
+    void removeStarted(AttemptKey attempt) {
         started.remove(attempt);
     }
 

@@ -99,8 +99,8 @@ final class WorkerLauncher {
     CompletableFuture<?> stop(Container container, boolean dumpThreads) {
         return call(container, nodeManager -> {
             if (dumpThreads) {
-                nodeManager.signalToContainer(
-                        SignalContainerRequest.newInstance(container.getId(), SignalContainerCommand.OUTPUT_THREAD_DUMP));
+                nodeManager.signalToContainer(SignalContainerRequest.newInstance(
+                        container.getId(), SignalContainerCommand.OUTPUT_THREAD_DUMP));
             }
             return nodeManager.stopContainers(StopContainersRequest.newInstance(List.of(container.getId())));
         });
@@ -115,11 +115,14 @@ final class WorkerLauncher {
                         placeholder(key),
                         hadoop.listener(),
                         hadoop.resourceManager().acls()));
-        String main = WorkerMain.class.getName() + " " + masterPort + (kind == TaskKind.MAP ? " MapTask" : " ReduceTask");
+        String main =
+                WorkerMain.class.getName() + " " + masterPort + (kind == TaskKind.MAP ? " MapTask" : " ReduceTask");
         // The attempt is not known yet, so @taskid@ in the JVM's options becomes the container's id.
         List<String> commands = stock.getCommands().stream()
                 .map(command -> command.replace(STOCK_MAIN, main)
-                        .replace(placeholderId(kind).toString(), container.getId().toString()))
+                        .replace(
+                                placeholderId(kind).toString(),
+                                container.getId().toString()))
                 .toList();
         Map<String, LocalResource> files = new HashMap<>(stock.getLocalResources());
         files.put(Launch.JAR, jar);

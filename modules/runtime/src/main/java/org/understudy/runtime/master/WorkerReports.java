@@ -16,7 +16,6 @@ final class WorkerReports {
     /** Pieces sort as they go, so only the assembly is left when the input is read. */
     private static final double READING_SHARE = 0.95;
 
-    
     private final ControlLoop loop;
     private final JobState state;
     private final Director director;
@@ -26,7 +25,7 @@ final class WorkerReports {
     private boolean divisionRefused;
 
     WorkerReports(JobFacts facts, ControlLoop loop, JobState state, Director director, HostStanding hosts) {
-        
+
         this.loop = loop;
         this.state = state;
         this.director = director;
@@ -43,7 +42,9 @@ final class WorkerReports {
             }
         }
         Assignment work = worker.assignment;
-        if (worker.inService() && work != null && work.command == heartbeat.activity().command()) {
+        if (worker.inService()
+                && work != null
+                && work.command == heartbeat.activity().command()) {
             progress(worker, work, heartbeat.activity());
         }
     }

@@ -13,8 +13,7 @@ public sealed interface Reply extends Serializable {
      * @param deadHosts hosts to keep out of HDFS reads and writes
      * @param saveAllowance the most bytes that its next checkpoint may take
      */
-    record Proceed(
-            List<Command> commands, Duration interval, Duration lease, Set<String> deadHosts, long saveAllowance)
+    record Proceed(List<Command> commands, Duration interval, Duration lease, Set<String> deadHosts, long saveAllowance)
             implements Reply {}
 
     /** The worker is no longer needed, and exits in good order. */

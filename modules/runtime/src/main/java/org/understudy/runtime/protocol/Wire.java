@@ -1,11 +1,11 @@
 package org.understudy.runtime.protocol;
 
-import java.io.UncheckedIOException;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.ObjectInputFilter;
 import java.io.ObjectInputStream;
 import java.io.Serializable;
+import java.io.UncheckedIOException;
 import org.apache.commons.lang3.SerializationUtils;
 import org.apache.hadoop.io.BytesWritable;
 import org.apache.hadoop.io.DataInputBuffer;

@@ -1,11 +1,11 @@
 package org.understudy.runtime.store;
 
-import java.net.ConnectException;
-import java.nio.channels.ClosedChannelException;
 import java.io.IOException;
+import java.net.ConnectException;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.SocketAddress;
+import java.nio.channels.ClosedChannelException;
 import java.nio.channels.SocketChannel;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;

@@ -40,8 +40,11 @@ public final class DataNodeGuard {
     private final Set<DFSClient> clients = weakSet();
     private final Set<CuttableSocket> sockets = weakSet();
     private final BlockPlacement placement = new BlockPlacement();
-    private final ScheduledExecutorService sweeper = Executors.newSingleThreadScheduledExecutor(
-            new BasicThreadFactory.Builder().namingPattern("datanode-guard").daemon(true).build());
+    private final ScheduledExecutorService sweeper =
+            Executors.newSingleThreadScheduledExecutor(new BasicThreadFactory.Builder()
+                    .namingPattern("datanode-guard")
+                    .daemon(true)
+                    .build());
     private Set<String> deadHosts = Set.of();
 
     /** Does nothing for a file system that is not HDFS, or is protected already. */
@@ -54,7 +57,8 @@ public final class DataNodeGuard {
         Configuration bestEffort = new Configuration(fs.getConf());
         bestEffort.setBoolean(HdfsClientConfigKeys.BlockWrite.ReplaceDatanodeOnFailure.BEST_EFFORT_KEY, true);
         try {
-            FieldUtils.writeField(client, "dtpReplaceDatanodeOnFailure", ReplaceDatanodeOnFailure.get(bestEffort), true);
+            FieldUtils.writeField(
+                    client, "dtpReplaceDatanodeOnFailure", ReplaceDatanodeOnFailure.get(bestEffort), true);
             FieldUtils.writeField(client, "namenode", placement.around(client.getNamenode()), true);
             if (FieldUtils.readField(client, "socketFactory", true).getClass() == StandardSocketFactory.class) {
                 FieldUtils.writeField(client, "socketFactory", new TrackingSocketFactory(), true);
@@ -111,7 +115,8 @@ public final class DataNodeGuard {
             return;
         }
         for (int index = 0; index < pipeline.length; index++) {
-            if (dead.holds(pipeline[index]) && FieldUtils.readField(streamer, "s", true) instanceof CuttableSocket socket) {
+            if (dead.holds(pipeline[index])
+                    && FieldUtils.readField(streamer, "s", true) instanceof CuttableSocket socket) {
                 Object errorState = FieldUtils.readField(streamer, "errorState", true);
                 MethodUtils.invokeMethod(errorState, true, "setBadNodeIndex", index);
                 socket.cut();

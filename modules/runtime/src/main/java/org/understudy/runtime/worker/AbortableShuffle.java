@@ -47,7 +47,8 @@ final class AbortableShuffle<K, V> implements ShuffleConsumerPlugin<K, V> {
         FetchPlan plan = new FetchPlan(reduce.getJobConf(), System::nanoTime);
         MergeManager<K, V> merger = merger(reduce, plan);
         List<Thread> fetchers = new ArrayList<>();
-        try (ShuffleClient client = new ShuffleClient(reduce.getJobConf(), reduce.getReduceTask().getShuffleSecret())) {
+        try (ShuffleClient client =
+                new ShuffleClient(reduce.getJobConf(), reduce.getReduceTask().getShuffleSecret())) {
             MapOutputFetcher<K, V> fetcher = new MapOutputFetcher<>(reduce, plan, merger, client);
             for (int id = 1; id <= reduce.getJobConf().getInt(MRJobConfig.SHUFFLE_PARALLEL_COPIES, 5); id++) {
                 int number = id;

@@ -42,7 +42,10 @@ final class FetchPlan {
 
     private static final class Host {
         final Set<TaskAttemptID> outputs = new LinkedHashSet<>();
-        @Nullable Fetch fetch;
+
+        @Nullable
+        Fetch fetch;
+
         long notBefore;
         long failingSince;
         int failures;
@@ -66,7 +69,8 @@ final class FetchPlan {
         // A complaint counts against the map, so it waits until a verdict, or a NodeManager's restart, had its time.
         boolean restarts = conf.getBoolean(
                 MRJobConfig.SHUFFLE_FETCH_RETRY_ENABLED, conf.getBoolean(YarnConfiguration.NM_RECOVERY_ENABLED, false));
-        this.grace = restarts ? ShuffleClient.timeout(conf, MRJobConfig.SHUFFLE_CONNECT_TIMEOUT) : Duration.ofSeconds(15);
+        this.grace =
+                restarts ? ShuffleClient.timeout(conf, MRJobConfig.SHUFFLE_CONNECT_TIMEOUT) : Duration.ofSeconds(15);
     }
 
     synchronized void learn(TaskCompletionEvent event) {

@@ -1,9 +1,9 @@
 package org.understudy.runtime.worker;
 
-import java.io.UncheckedIOException;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,7 +35,10 @@ final class MapOutputFetcher<K, V> {
     private final ShuffleClientMetrics metrics;
 
     MapOutputFetcher(
-            ShuffleConsumerPlugin.Context<K, V> reduce, FetchPlan plan, MergeManager<K, V> merger, ShuffleClient client) {
+            ShuffleConsumerPlugin.Context<K, V> reduce,
+            FetchPlan plan,
+            MergeManager<K, V> merger,
+            ShuffleClient client) {
         this.reduce = reduce;
         this.plan = plan;
         this.merger = merger;

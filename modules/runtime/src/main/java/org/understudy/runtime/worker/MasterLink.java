@@ -115,7 +115,9 @@ final class MasterLink implements Runnable {
     private void missed(IOException cause, Duration took) {
         LOG.warn("No answer from the master: {}", cause.toString());
         // Anything past the call's own timeout was a pause of this JVM, which says nothing about the master.
-        cutOffFor = cutOffFor.plus(took.compareTo(CALL_TIMEOUT) < 0 ? took : CALL_TIMEOUT).plus(interval);
+        cutOffFor = cutOffFor
+                .plus(took.compareTo(CALL_TIMEOUT) < 0 ? took : CALL_TIMEOUT)
+                .plus(interval);
         refusals = cause instanceof ConnectException ? refusals + 1 : 0;
         if (refusals >= MOST_REFUSALS || cutOffFor.compareTo(lease) > 0) {
             halt("it cannot reach the master");

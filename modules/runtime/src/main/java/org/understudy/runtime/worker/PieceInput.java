@@ -1,7 +1,6 @@
 package org.understudy.runtime.worker;
 
 import java.io.IOException;
-import java.io.InterruptedIOException;
 import java.util.Objects;
 import org.apache.hadoop.io.LongWritable;
 import org.apache.hadoop.io.Text;

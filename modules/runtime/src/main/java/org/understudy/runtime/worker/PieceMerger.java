@@ -69,7 +69,11 @@ final class PieceMerger<K, V> {
         Task.CombinerRunner<K, V> combiner = parts.size() < conf.getInt(MRJobConfig.MAP_COMBINE_MIN_SPILLS, 3)
                 ? null
                 : Task.CombinerRunner.create(
-                        conf, task.getTaskID(), counters.findCounter(TaskCounter.COMBINE_INPUT_RECORDS), reporter, null);
+                        conf,
+                        task.getTaskID(),
+                        counters.findCounter(TaskCounter.COMBINE_INPUT_RECORDS),
+                        reporter,
+                        null);
         SpillRecord merged = new SpillRecord(conf.getNumReduceTasks());
         try (FSDataOutputStream out = disk.create(path(output.data()))) {
             for (int partition = 0; partition < merged.size(); partition++) {
@@ -109,7 +113,10 @@ final class PieceMerger<K, V> {
     }
 
     private IndexRecord write(
-            RawKeyValueIterator records, Task.@Nullable CombinerRunner<K, V> combiner, FSDataOutputStream out, Path file)
+            RawKeyValueIterator records,
+            Task.@Nullable CombinerRunner<K, V> combiner,
+            FSDataOutputStream out,
+            Path file)
             throws IOException, InterruptedException, ClassNotFoundException {
         long start = out.getPos();
         FSDataOutputStream partitionOut = IntermediateEncryptedStream.wrapIfNecessary(conf, out, false, file);

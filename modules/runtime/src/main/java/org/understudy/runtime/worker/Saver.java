@@ -30,8 +30,10 @@ final class Saver {
     /** Longer than a verdict takes, which frees the write by itself; this is for DataNodes that the job does not watch. */
     private static final Duration STUCK_AFTER = Duration.ofSeconds(6);
 
-    private final ThreadFactory threads =
-            new BasicThreadFactory.Builder().namingPattern("understudy-saver-%d").daemon(true).build();
+    private final ThreadFactory threads = new BasicThreadFactory.Builder()
+            .namingPattern("understudy-saver-%d")
+            .daemon(true)
+            .build();
     private final ExecutorService inOrder = Executors.newSingleThreadExecutor(threads);
     private final ExecutorService writers = Executors.newCachedThreadPool(threads);
     private final CheckpointStore store;
@@ -78,7 +80,10 @@ final class Saver {
                 return new Report.PieceSaved(piece, checkpoint, Duration.ofNanos(System.nanoTime() - started));
             } catch (IOException | ExecutionException | InterruptedException e) {
                 LOG.warn("Could not save piece {}", piece, e);
-                failure = ExceptionUtils.getRootCauseMessage(e).lines().findFirst().orElse("");
+                failure = ExceptionUtils.getRootCauseMessage(e)
+                        .lines()
+                        .findFirst()
+                        .orElse("");
                 if (ExceptionUtils.indexOfType(e, ClusterStorageCapacityExceededException.class) >= 0) {
                     return new Report.PieceNotSaved(piece, failure, true);
                 }

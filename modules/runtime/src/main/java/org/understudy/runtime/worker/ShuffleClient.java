@@ -43,8 +43,10 @@ final class ShuffleClient implements Closeable {
     ShuffleClient(JobConf conf, SecretKey secret) throws IOException {
         this.secret = secret;
         this.timeouts = RequestConfig.custom()
-                .setConnectTimeout((int) timeout(conf, MRJobConfig.SHUFFLE_CONNECT_TIMEOUT).toMillis())
-                .setSocketTimeout((int) timeout(conf, MRJobConfig.SHUFFLE_READ_TIMEOUT).toMillis())
+                .setConnectTimeout(
+                        (int) timeout(conf, MRJobConfig.SHUFFLE_CONNECT_TIMEOUT).toMillis())
+                .setSocketTimeout(
+                        (int) timeout(conf, MRJobConfig.SHUFFLE_READ_TIMEOUT).toMillis())
                 .build();
         RegistryBuilder<ConnectionSocketFactory> schemes = RegistryBuilder.<ConnectionSocketFactory>create()
                 .register("http", PlainConnectionSocketFactory.INSTANCE);
@@ -55,7 +57,8 @@ final class ShuffleClient implements Closeable {
             try {
                 ssl.init();
                 schemes.register(
-                        "https", new SSLConnectionSocketFactory(ssl.createSSLSocketFactory(), ssl.getHostnameVerifier()));
+                        "https",
+                        new SSLConnectionSocketFactory(ssl.createSSLSocketFactory(), ssl.getHostnameVerifier()));
             } catch (GeneralSecurityException e) {
                 throw new IOException("Cannot set up the encrypted shuffle", e);
             }

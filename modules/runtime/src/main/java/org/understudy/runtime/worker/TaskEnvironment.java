@@ -3,6 +3,8 @@ package org.understudy.runtime.worker;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Paths;
 import java.security.PrivilegedExceptionAction;
 import java.util.Objects;
 import org.apache.hadoop.conf.Configuration;
@@ -30,6 +32,7 @@ import org.apache.hadoop.security.Credentials;
 import org.apache.hadoop.security.SecurityUtil;
 import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.hadoop.security.token.Token;
+import org.apache.hadoop.util.DiskChecker;
 import org.apache.hadoop.util.StringUtils;
 import org.apache.hadoop.yarn.api.ApplicationConstants.Environment;
 import org.apache.hadoop.yarn.api.records.ContainerId;
@@ -126,12 +129,13 @@ final class TaskEnvironment {
 
     private Path sharedWorkFolder() throws IOException {
         LocalDirAllocator disks = new LocalDirAllocator(MRConfig.LOCAL_DIR);
-        if (disks.ifExists("work", job)) {
+        try {
             return disks.getLocalPathToRead("work", job);
+        } catch (DiskChecker.DiskErrorException firstOnThisNode) {
+            Path folder = disks.getLocalPathForWrite("work", job);
+            Files.createDirectories(Paths.get(folder.toUri().getPath()));
+            return folder;
         }
-        Path folder = disks.getLocalPathForWrite("work", job);
-        java.nio.file.Files.createDirectories(java.nio.file.Path.of(folder.toUri().getPath()));
-        return folder;
     }
 
     private static String variable(Environment name) {

@@ -48,8 +48,8 @@ final class Worker {
         JobConf job = environment.job();
         WorkerProtocol master = environment.connect(
                 WorkerProtocol.class, WorkerProtocol.VERSION, masterAddress, MasterLink.impatient(job));
-        umbilical =
-                environment.connect(TaskUmbilicalProtocol.class, TaskUmbilicalProtocol.versionID, umbilicalAddress, job);
+        umbilical = environment.connect(
+                TaskUmbilicalProtocol.class, TaskUmbilicalProtocol.versionID, umbilicalAddress, job);
         link = new MasterLink(master, environment.workerName(), this::activity, this::accept);
         store = CheckpointStore.open(job, guard);
         saver = new Saver(store, environment.workerName(), link::report);

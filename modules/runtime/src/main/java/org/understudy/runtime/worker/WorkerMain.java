@@ -22,7 +22,8 @@ public final class WorkerMain {
         Thread.setDefaultUncaughtExceptionHandler(new YarnUncaughtExceptionHandler());
         try {
             InetSocketAddress master = NetUtils.createSocketAddrForHost(arguments[2], Integer.parseInt(arguments[0]));
-            InetSocketAddress umbilical = NetUtils.createSocketAddrForHost(arguments[2], Integer.parseInt(arguments[3]));
+            InetSocketAddress umbilical =
+                    NetUtils.createSocketAddrForHost(arguments[2], Integer.parseInt(arguments[3]));
             TaskEnvironment environment = new TaskEnvironment();
             DefaultMetricsSystem.initialize(arguments[1]);
             ScheduledExecutorService logSyncer = TaskLog.createLogSyncer();
