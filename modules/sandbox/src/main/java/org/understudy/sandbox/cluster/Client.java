@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.stream.Stream;
 import org.apache.hadoop.util.RunJar;
 
@@ -36,6 +37,19 @@ public final class Client {
         options.add(Jvm.logOption(configurationFolder));
         options.addAll(ClassArchive.clientOptions());
         return new Client(processes, logFolder, options, List.of(configurationFolder), Map.of());
+    }
+
+    /** A client with Hadoop's defaults, whose file system is the local one. */
+    public static Client withoutCluster(Path folder) throws IOException {
+        SiteSettings.write(Map.of(), folder);
+        return of(new MarkedProcesses(UUID.randomUUID().toString()), folder, folder, List.of());
+    }
+
+    /** Settings as {@code -D} options. */
+    public static List<String> options(Map<String, String> settings) {
+        return settings.entrySet().stream()
+                .flatMap(setting -> Stream.of("-D", setting.getKey() + "=" + setting.getValue()))
+                .toList();
     }
 
     /** Like {@code HADOOP_CLASSPATH}. */

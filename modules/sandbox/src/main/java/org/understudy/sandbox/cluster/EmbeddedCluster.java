@@ -7,9 +7,12 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import org.apache.curator.test.InstanceSpec;
 import org.apache.curator.test.TestingServer;
 import org.apache.hadoop.conf.Configuration;
@@ -20,6 +23,7 @@ import org.apache.hadoop.mapreduce.v2.MiniMRYarnCluster;
 import org.apache.hadoop.yarn.api.records.ContainerId;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.understudy.sandbox.Await;
+import org.understudy.sandbox.ExitHook;
 import org.understudy.sandbox.SandboxException;
 
 /**
@@ -42,6 +46,7 @@ public final class EmbeddedCluster implements Cluster {
             new MarkedProcesses(UUID.randomUUID().toString());
     private final ExitHook exitHook = new ExitHook(processes::close);
     private final Deque<Closeable> started = new ArrayDeque<>();
+    private final Map<String, String> clientSettings;
     private final MiniDFSCluster hdfs;
     private final MiniMRYarnCluster yarn;
 
@@ -66,6 +71,7 @@ public final class EmbeddedCluster implements Cluster {
             // Clients get these and no more: with yarn.is.minicluster they would give containers their own class path.
             ADDRESS_SETTINGS.forEach(key -> settings.put(key, yarn.getConfig().get(key)));
             SiteSettings.write(settings, configurationFolder());
+            clientSettings = settings;
         } catch (IOException | RuntimeException e) {
             close();
             throw e;
@@ -104,17 +110,31 @@ public final class EmbeddedCluster implements Cluster {
         configuration.set(YarnConfiguration.NM_ADMIN_USER_ENV + ".JAVA_HOME", Jvm.HOME);
         configuration.set(
                 YarnConfiguration.NM_ADMIN_USER_ENV + "." + MarkedProcesses.CLUSTER_VARIABLE, processes.clusterId());
+        // A NodeManager with logs yet to expire takes ten seconds to stop. So they expire at once, but are not deleted.
+        configuration.setInt(YarnConfiguration.NM_LOG_RETAIN_SECONDS, 0);
+        configuration.setLong(
+                YarnConfiguration.DEBUG_NM_DELETE_DELAY_SEC, Duration.ofDays(1).toSeconds());
         // The mini cluster takes its folder from nowhere else.
         System.setProperty("test.build.data", folder.toString());
         MiniMRYarnCluster cluster = new MiniMRYarnCluster("yarn", spec.nodes());
         started.push(cluster);
         cluster.init(configuration);
         cluster.start();
+        started.push(() -> stopNodeManagersTogether(cluster, spec.nodes()));
         Await.until(
                 "every node to register",
                 Duration.ofMinutes(2),
                 () -> cluster.getResourceManager().getResourceScheduler().getNumClusterNodes() == spec.nodes());
         return cluster;
+    }
+
+    /** Each may wait some seconds for its applications to end. */
+    private static void stopNodeManagersTogether(MiniMRYarnCluster cluster, int nodes) {
+        List<CompletableFuture<Void>> stopping = IntStream.range(0, nodes)
+                .mapToObj(cluster::getNodeManager)
+                .map(nodeManager -> CompletableFuture.runAsync(nodeManager::stop, task -> new Thread(task).start()))
+                .toList();
+        stopping.forEach(CompletableFuture::join);
     }
 
     @Override
@@ -135,6 +155,19 @@ public final class EmbeddedCluster implements Cluster {
     @Override
     public Client client() {
         return Client.of(processes, configurationFolder(), folder.resolve("clients"), List.of());
+    }
+
+    /** A client whose paths are local files, unless they name HDFS. Jobs are still staged in HDFS. */
+    public Client localFilesClient() throws IOException {
+        Map<String, String> local = new HashMap<>(clientSettings);
+        local.put("fs.defaultFS", "file:///");
+        for (String key : SiteSettings.HDFS_FOLDER_SETTINGS) {
+            local.computeIfPresent(
+                    key, (unused, path) -> hdfs.getURI().resolve(path).toString());
+        }
+        Path localConfiguration = folder.resolve("conf-local");
+        SiteSettings.write(local, localConfiguration);
+        return Client.of(processes, localConfiguration, folder.resolve("clients"), List.of());
     }
 
     public MiniDFSCluster hdfs() {

@@ -16,6 +16,7 @@ import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.apache.hadoop.yarn.api.records.ApplicationReport;
 import org.apache.hadoop.yarn.api.records.ContainerId;
 import org.apache.hadoop.yarn.client.api.YarnClient;
+import org.understudy.sandbox.ExitHook;
 import org.understudy.sandbox.SandboxException;
 import org.understudy.sandbox.cluster.Layout.Service;
 
@@ -49,6 +50,10 @@ public final class ProcessCluster implements Cluster {
             throw new SandboxException(folder + " already holds a cluster");
         }
         Path root = Files.createDirectories(folder).toRealPath();
+        if (!root.toString().matches("[^\\s,:'\"$]+")) {
+            throw new SandboxException(
+                    "Hadoop cannot run in " + root + ": the path has a space, comma, colon, quote or $");
+        }
         try (PortBlock ports = PortBlock.claim()) {
             Descriptor descriptor = new Descriptor(UUID.randomUUID().toString(), ports.firstFree(), spec);
             new Layout(root, spec, descriptor.firstPort()).write();
@@ -170,6 +175,13 @@ public final class ProcessCluster implements Cluster {
     /** The container of a running application's current master. */
     public ProcessGroup master(ApplicationId application) throws IOException {
         return container(registrations.master(application).getContainerId());
+    }
+
+    /** Keeps every core busy until the cluster is closed. */
+    public void saturateCores() throws IOException {
+        for (int core = 0; core < Runtime.getRuntime().availableProcessors(); core++) {
+            processes.start(new ProcessBuilder("sh", "-c", "while :; do :; done"));
+        }
     }
 
     /** Kills every process, frozen ones too. The folder stays. */

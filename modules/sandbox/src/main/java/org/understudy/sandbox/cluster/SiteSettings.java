@@ -17,6 +17,11 @@ import org.understudy.sandbox.Build;
 
 /** The settings that both kinds of cluster share, and their files. None of them is a timeout. */
 final class SiteSettings {
+    static final List<String> HDFS_FOLDER_SETTINGS = List.of(
+            "yarn.app.mapreduce.am.staging-dir",
+            "mapreduce.jobhistory.intermediate-done-dir",
+            "mapreduce.jobhistory.done-dir");
+
     private static final String CAPACITY = "yarn.scheduler.capacity.";
     private static final List<String> SITE_FILES =
             List.of("core-site.xml", "hdfs-site.xml", "yarn-site.xml", "mapred-site.xml", "capacity-scheduler.xml");

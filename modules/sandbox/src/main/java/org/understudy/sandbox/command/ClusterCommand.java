@@ -109,7 +109,7 @@ final class ClusterCommand {
     }
 
     private static Node node(String name) throws IOException {
-        return ClusterFolder.attach().node(name);
+        return ClusterFolder.attachRunning().node(name);
     }
 
     private static String stateOf(ProcessGroup group) {

@@ -3,7 +3,9 @@ package org.understudy.sandbox.command;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.understudy.sandbox.Build;
+import org.understudy.sandbox.SandboxException;
 import org.understudy.sandbox.cluster.ProcessCluster;
+import org.understudy.sandbox.cluster.ProcessGroup;
 
 /** Where {@code cluster up} keeps its cluster, and the other commands look for it. */
 final class ClusterFolder {
@@ -15,6 +17,15 @@ final class ClusterFolder {
         return chosen != null
                 ? Path.of(chosen)
                 : Build.folder().resolve("../../../.cluster").normalize();
+    }
+
+    /** Hadoop's clients would try a dead ResourceManager for a quarter of an hour. */
+    static ProcessCluster attachRunning() throws IOException {
+        ProcessCluster cluster = attach();
+        if (cluster.daemon("ResourceManager").state() == ProcessGroup.State.DEAD) {
+            throw new SandboxException("The cluster in " + path() + " is not running; `cluster down` removes it");
+        }
+        return cluster;
     }
 
     static ProcessCluster attach() throws IOException {

@@ -48,7 +48,7 @@ final class HadoopCommand implements Callable<Integer> {
                 });
         all.addAll(arguments);
         // With the jar on the class path, -D mapreduce.framework.name=understudy is all that a job needs.
-        return ClusterFolder.attach()
+        return ClusterFolder.attachRunning()
                 .client()
                 .withClassPath(Build.understudyJar())
                 .runInForeground(mainClass, all);

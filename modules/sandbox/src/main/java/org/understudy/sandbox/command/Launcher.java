@@ -3,17 +3,30 @@ package org.understudy.sandbox.command;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.logging.LogManager;
+import org.apache.hadoop.util.ShutdownHookManager;
 import org.understudy.sandbox.SandboxException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.ScopeType;
 
 /** What {@code scripts/understudy} runs. */
 @Command(
         name = "understudy",
         description = "Understudy without a cluster of your own.",
-        subcommands = {ClusterCommand.class, HadoopCommand.class})
+        footer = "%nAny other command, such as run or nodes, is passed on to understudy.jar.",
+        subcommands = {
+            DemoCommand.class,
+            WordCountCommand.class,
+            ClusterCommand.class,
+            HadoopCommand.class,
+            BenchCommand.class
+        })
 public final class Launcher {
     @Option(
             names = {"-h", "--help"},
@@ -23,19 +36,35 @@ public final class Launcher {
     boolean help;
 
     public static void main(String[] arguments) {
-        System.exit(commandLine().execute(arguments));
+        // The embedded daemons' web frameworks would warn on the terminal.
+        LogManager.getLogManager().reset();
+        System.exit(commandLine(arguments).execute(arguments));
     }
 
-    static CommandLine commandLine() {
-        CommandLine commandLine = new CommandLine(new Launcher()).setExpandAtFiles(false);
+    static CommandLine commandLine(String... arguments) {
+        CommandLine commandLine = new CommandLine(new Launcher());
         requireNonNull(commandLine.getSubcommands().get("hadoop")).setStopAtPositional(true);
-        return commandLine.setExecutionExceptionHandler((failure, command, parsed) -> {
-            if (!(failure instanceof SandboxException || failure instanceof IOException)) {
-                throw failure;
-            }
-            command.getErr()
-                    .println("understudy: " + (failure instanceof SandboxException ? failure.getMessage() : failure));
+        if (arguments.length > 0
+                && !arguments[0].startsWith("-")
+                && !commandLine.getSubcommands().containsKey(arguments[0])) {
+            commandLine = new CommandLine(CommandSpec.wrapWithoutInspection(new JarCommand(List.of(arguments))))
+                    .setUnmatchedArgumentsAllowed(true);
+        }
+        return commandLine.setExpandAtFiles(false).setExecutionExceptionHandler(Launcher::explain);
+    }
+
+    private static int explain(Exception failure, CommandLine command, ParseResult parsed) throws Exception {
+        if (ShutdownHookManager.get().isShutdownInProgress()) {
+            // Ctrl-C has taken the cluster away from under the command.
             return 1;
-        });
+        }
+        if (failure instanceof SandboxException) {
+            command.getErr().println("understudy: " + failure.getMessage());
+        } else if (failure instanceof IOException || failure instanceof UncheckedIOException) {
+            command.getErr().println("understudy: " + failure);
+        } else {
+            throw failure;
+        }
+        return 1;
     }
 }

@@ -1,4 +1,4 @@
-package org.understudy.sandbox.cluster;
+package org.understudy.sandbox;
 
 import java.io.Closeable;
 import java.io.IOException;

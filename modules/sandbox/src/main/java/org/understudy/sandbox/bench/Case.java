@@ -1,0 +1,35 @@
+package org.understudy.sandbox.bench;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One row of the table.
+ *
+ * @param settings more settings for the job
+ * @param variant the options that set this row apart from the plain scenario, or nothing
+ */
+public record Case(Scenario scenario, Engine engine, Map<String, String> settings, String variant) {
+    public static Case of(
+            Scenario scenario, Engine engine, Map<String, String> settings, @Nullable Integer faultAtPercent) {
+        Map<String, String> relevant = new TreeMap<>(settings);
+        if (!engine.isUnderstudy()) {
+            relevant.keySet().removeIf(key -> key.startsWith("understudy."));
+        }
+        List<String> variant = new ArrayList<>();
+        Scenario chosen = scenario;
+        if (faultAtPercent != null && !scenario.faults().isEmpty()) {
+            chosen = scenario.withFirstFaultAt(faultAtPercent / 100.0);
+            variant.add("at " + faultAtPercent + "%");
+        }
+        relevant.forEach((key, value) -> variant.add(key + "=" + value));
+        return new Case(chosen, engine, relevant, String.join(" ", variant));
+    }
+
+    RunResult.Row row() {
+        return new RunResult.Row(scenario.name(), engine.toString(), variant);
+    }
+}

@@ -1,0 +1,101 @@
+package org.understudy.sandbox.bench;
+
+import static java.util.Map.entry;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.understudy.sandbox.Build;
+import org.understudy.sandbox.SandboxException;
+import org.understudy.sandbox.cluster.Client;
+import org.understudy.sandbox.cluster.RunningCommand;
+
+/** A way to run the same job. */
+public enum Engine {
+    STOCK,
+    TUNED,
+    UNDERSTUDY,
+    UNDERSTUDY_WHOLE,
+    UNDERSTUDY_NO_RESPLIT;
+
+    /** What an expert would set, for the whole cluster, to make stock Hadoop notice a lost node sooner. */
+    private static final Map<String, String> SHORT_TIMEOUTS = Map.ofEntries(
+            entry("yarn.nm.liveness-monitor.expiry-interval-ms", "10000"),
+            entry("yarn.am.liveness-monitor.expiry-interval-ms", "10000"),
+            entry("yarn.client.nodemanager-connect.max-wait-ms", "3000"),
+            entry("yarn.client.nodemanager-connect.retry-interval-ms", "1000"),
+            entry("yarn.rpc.nm-command-timeout", "5000"),
+            entry("ipc.client.connect.max.retries", "1"),
+            entry("ipc.client.connect.max.retries.on.timeouts", "1"),
+            entry("ipc.client.connect.timeout", "3000"),
+            entry("mapreduce.task.timeout", "15000"),
+            entry("mapreduce.task.progress-report.interval", "1000"),
+            entry("mapreduce.reduce.shuffle.connect.timeout", "5000"),
+            entry("mapreduce.reduce.shuffle.read.timeout", "5000"),
+            entry("dfs.client.socket-timeout", "5000"),
+            entry("dfs.datanode.socket.write.timeout", "5000"),
+            entry("dfs.namenode.stale.datanode.interval", "9000"),
+            entry("dfs.namenode.heartbeat.recheck-interval", "3000"),
+            entry("dfs.namenode.avoid.read.stale.datanode", "true"),
+            entry("dfs.namenode.avoid.write.stale.datanode", "true"));
+
+    public static Engine named(String name) {
+        return Arrays.stream(values())
+                .filter(engine -> engine.toString().equals(name))
+                .findFirst()
+                .orElseThrow(() ->
+                        new SandboxException("There is no engine " + name + "; choose from " + List.of(values())));
+    }
+
+    boolean isUnderstudy() {
+        return this != STOCK && this != TUNED;
+    }
+
+    Map<String, String> clusterSettings() {
+        return this == TUNED ? SHORT_TIMEOUTS : Map.of();
+    }
+
+    /** The paced job has to be declared divisible. Hadoop's example is known to be. */
+    public Map<String, String> jobSettings(boolean paced) {
+        String divisible = "understudy.map.divisible";
+        return switch (this) {
+            case STOCK, TUNED -> Map.of();
+            case UNDERSTUDY -> Map.of(divisible, paced ? "true" : "auto");
+            case UNDERSTUDY_WHOLE -> Map.of(divisible, paced ? "auto" : "false");
+            case UNDERSTUDY_NO_RESPLIT ->
+                Map.of(divisible, paced ? "true" : "auto", "understudy.recovery.resplit", "false");
+        };
+    }
+
+    /**
+     * Submits a job as its user would.
+     *
+     * @param program the arguments that pick a program in the jar, which come before Hadoop's options
+     */
+    public RunningCommand submit(
+            Client client, Path jar, List<String> program, Map<String, String> settings, String input, String output)
+            throws IOException {
+        List<String> options = Client.options(settings);
+        List<String> arguments = new ArrayList<>();
+        if (isUnderstudy()) {
+            arguments.add("run");
+            arguments.addAll(options);
+            arguments.add(jar.toString());
+            arguments.addAll(program);
+        } else {
+            arguments.addAll(program);
+            arguments.addAll(options);
+        }
+        arguments.addAll(List.of(input, output));
+        return client.startJar(isUnderstudy() ? Build.understudyJar() : jar, arguments.toArray(String[]::new));
+    }
+
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+}

@@ -1,0 +1,202 @@
+package org.understudy.sandbox.bench;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.FileUtil;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.mapreduce.TypeConverter;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.understudy.sandbox.Build;
+import org.understudy.sandbox.bench.Scenario.Trait;
+import org.understudy.sandbox.cluster.ProcessCluster;
+import org.understudy.sandbox.cluster.RunningCommand;
+import org.understudy.sandbox.fault.Fault;
+import org.understudy.sandbox.fault.FaultInjector;
+import org.understudy.sandbox.fault.Injection;
+import org.understudy.sandbox.job.PacedJob;
+import org.understudy.sandbox.job.ReadLog;
+
+/** One job, on a fresh cluster, with its faults. It leaves its logs in a folder. */
+final class Run {
+    private static final Logger LOG = LoggerFactory.getLogger(Run.class);
+    private static final String INPUT = "/input";
+    private static final String OUTPUT = "/output";
+    private static final Duration LONG_RECORD = Duration.ofSeconds(30);
+
+    private final Case benchCase;
+    private final Scenario scenario;
+    private final Workload workload;
+    private final Path folder;
+    private final ReadLog reads;
+    private final List<Injection> injections = new ArrayList<>();
+    private final List<String> problems = new ArrayList<>();
+
+    Run(Case benchCase, Workload workload, Path folder) throws IOException {
+        this.benchCase = benchCase;
+        this.scenario = benchCase.scenario();
+        this.workload = workload;
+        this.folder = folder;
+        this.reads = new ReadLog(folder.resolve("mappers"));
+    }
+
+    RunResult execute(Duration limit) throws IOException {
+        Path clusterFolder = folder.resolve("cluster");
+        RunResult result;
+        try (ProcessCluster cluster = ProcessCluster.start(
+                clusterFolder,
+                scenario.cluster().withSettings(benchCase.engine().clusterSettings()))) {
+            workload.corpus().upload(cluster.fileSystem(), INPUT);
+            result = runJob(cluster, limit);
+        }
+        Files.move(clusterFolder.resolve("logs"), folder.resolve("logs"));
+        FileUtil.fullyDelete(clusterFolder.toFile(), true);
+        return result;
+    }
+
+    private RunResult runJob(ProcessCluster cluster, Duration limit) throws IOException {
+        Path jar = scenario.isPaced() ? PacedJob.writeJar(folder.resolve("paced.jar")) : Build.examplesJar();
+        List<String> program = scenario.isPaced() ? List.of() : List.of("wordcount");
+        Map<String, String> settings = jobSettings();
+        if (scenario.traits().contains(Trait.SATURATED)) {
+            cluster.saturateCores();
+        }
+
+        long start = System.nanoTime();
+        RunningCommand client = benchCase.engine().submit(cluster.client(), jar, program, settings, INPUT, OUTPUT);
+        CompletableFuture<Long> end = client.process().onExit().thenApply(exited -> System.nanoTime());
+        end.completeOnTimeout(start + limit.toNanos(), limit.toNanos(), TimeUnit.NANOSECONDS);
+        Files.createLink(folder.resolve("client.log"), client.log());
+        injectFaults(new FaultInjector(
+                cluster, reads, workload.bytes(), Set.copyOf(scenario.slowNodeNames()), () -> !end.isDone()));
+        double seconds = (end.join() - start) / 1e9;
+
+        // Reading the results would wait a minute for each frozen DataNode.
+        for (Injection injection : injections) {
+            if (injection.kind().losesNode()) {
+                cluster.node(injection.node()).kill();
+            }
+        }
+        return judge(cluster, client, seconds);
+    }
+
+    private Map<String, String> jobSettings() throws IOException {
+        Map<String, String> settings = new TreeMap<>(benchCase.engine().jobSettings(scenario.isPaced()));
+        if (scenario.isPaced()) {
+            settings.putAll(PacedJob.loggingTo(reads));
+        }
+        if (!scenario.slowSpeeds().isEmpty()) {
+            settings.put(MRJobConfig.AM_STRICT_LOCALITY, String.join(",", scenario.fastNodeNames()));
+        }
+        if (scenario.traits().contains(Trait.LONG_RECORD)) {
+            settings.putAll(
+                    PacedJob.longRecord(workload.corpus().uploadedName(0), workload.longRecordOffset(), LONG_RECORD));
+        }
+        if (scenario.traits().contains(Trait.FIXED_POOL) && benchCase.engine().isUnderstudy()) {
+            settings.put(
+                    "understudy.backups", Integer.toString(scenario.slowSpeeds().size()));
+        }
+        settings.putAll(benchCase.settings());
+        return settings;
+    }
+
+    private void injectFaults(FaultInjector injector) throws IOException {
+        for (Fault fault : scenario.faults()) {
+            Optional<Injection> injection = injector.inject(fault);
+            if (injection.isEmpty()) {
+                problems.add("the job ended before the fault " + fault.kind());
+                return;
+            }
+            LOG.info("  {} on {}", fault.kind(), injection.get().node());
+            injections.add(injection.get());
+        }
+    }
+
+    private RunResult judge(ProcessCluster cluster, RunningCommand client, double seconds) throws IOException {
+        boolean outputEqual = false;
+        Optional<Verdicts> verdicts = Optional.empty();
+        if (client.process().isAlive()) {
+            problems.add("the job was stopped at the time limit");
+        } else if (client.process().exitValue() != 0) {
+            problems.add("the client ended with status " + client.process().exitValue());
+            verdicts = fetchVerdicts(cluster);
+        } else {
+            outputEqual = workload.expected().equalsOutputIn(cluster.fileSystem(), OUTPUT);
+            require(outputEqual, "the output differs from a plain count");
+            verdicts = fetchVerdicts(cluster);
+            require(verdicts.isPresent() == benchCase.engine().isUnderstudy(), "there is no job record");
+            checkPlacementAndHistory(cluster);
+        }
+        verdicts.ifPresent(
+                found -> found.falselyJudged(injections).forEach(node -> problems.add("a false verdict on " + node)));
+        reads.refresh();
+        return new RunResult(
+                benchCase.row(),
+                folder.getFileName().toString(),
+                workload.description(),
+                seconds,
+                scenario.isPaced() ? (double) reads.bytesRead() / workload.bytes() : null,
+                injections,
+                verdicts.map(found -> found.all().size()).orElse(null),
+                verdicts.map(found -> found.secondsAfter(injections)).orElse(List.of()),
+                outputEqual,
+                JobFacts.recordCounters(client.output()),
+                problems);
+    }
+
+    private void checkPlacementAndHistory(ProcessCluster cluster) throws IOException {
+        String jobId = jobId(cluster).orElseThrow();
+        String firstContainer = jobId.replace("job_", "container_") + "_01_000001";
+        for (String slow : scenario.slowNodeNames()) {
+            Path logs = cluster.node(slow).containerLogs().resolve(jobId.replace("job_", "application_"));
+            require(!Files.exists(logs.resolve(firstContainer)), "the master ran on a slow node");
+        }
+        if (!scenario.isPaced()) {
+            require(
+                    JobFacts.statusShowsSuccess(cluster, jobId),
+                    "`mapred job -status` does not show the job's success");
+            require(JobFacts.historyShowsSuccess(cluster, jobId), "the history server does not show the job's success");
+        }
+    }
+
+    private Optional<Verdicts> fetchVerdicts(ProcessCluster cluster) throws IOException {
+        Optional<String> jobId = jobId(cluster);
+        if (jobId.isEmpty()) {
+            return Optional.empty();
+        }
+        FileSystem hdfs = cluster.fileSystem();
+        var jobRecord =
+                new org.apache.hadoop.fs.Path(hdfs.getHomeDirectory(), ".understudy/jobs/" + jobId.get() + ".json");
+        if (!hdfs.exists(jobRecord)) {
+            return Optional.empty();
+        }
+        Path copy = folder.resolve("job-record.json");
+        try (InputStream in = hdfs.open(jobRecord)) {
+            Files.copy(in, copy);
+        }
+        return Optional.of(Verdicts.read(copy));
+    }
+
+    private static Optional<String> jobId(ProcessCluster cluster) throws IOException {
+        return cluster.latestApplication()
+                .map(application -> TypeConverter.fromYarn(application).toString());
+    }
+
+    private void require(boolean condition, String problem) {
+        if (!condition) {
+            problems.add(problem);
+        }
+    }
+}

@@ -1,0 +1,111 @@
+package org.understudy.sandbox.bench;
+
+import static org.understudy.sandbox.fault.Fault.Kind.CRASH;
+import static org.understudy.sandbox.fault.Fault.Kind.DRAIN;
+import static org.understudy.sandbox.fault.Fault.Kind.FREEZE;
+import static org.understudy.sandbox.fault.Fault.Kind.MASTER_NODE_CRASH;
+import static org.understudy.sandbox.fault.Fault.Kind.MASTER_NODE_FREEZE;
+import static org.understudy.sandbox.fault.Fault.Kind.MASTER_PAUSE;
+import static org.understudy.sandbox.fault.Fault.Kind.PAUSE;
+import static org.understudy.sandbox.fault.Fault.Kind.SUCCESSOR_CRASH;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import org.understudy.sandbox.SandboxException;
+import org.understudy.sandbox.cluster.ClusterSpec;
+import org.understudy.sandbox.fault.Fault;
+import org.understudy.sandbox.job.PacedJob;
+
+/** A cluster, a job, and what goes wrong. The slow nodes, with their speeds in KB/s, come after the fast ones. */
+public record Scenario(String name, int fastNodes, List<Integer> slowSpeeds, List<Fault> faults, Set<Trait> traits) {
+    /** How a scenario differs from the paced job on a quiet machine. */
+    public enum Trait {
+        /** Hadoop's example word count on whole books. */
+        UNPACED,
+        LONG_RECORD,
+        SATURATED,
+        /** Understudy is told to keep as many backups as there are slow nodes. */
+        FIXED_POOL
+    }
+
+    static final String CLEAN = "clean";
+    private static final int FAST_SPEED = 200;
+    private static final double LATE = 0.8;
+
+    private static final List<Scenario> ALL = List.of(
+            onEqualNodes(CLEAN, Set.of()),
+            onEqualNodes("crash", Set.of(), new Fault(CRASH, LATE)),
+            onEqualNodes("freeze", Set.of(), new Fault(FREEZE, LATE)),
+            onEqualNodes("master", Set.of(), new Fault(MASTER_NODE_CRASH, LATE)),
+            onEqualNodes("master-freeze", Set.of(), new Fault(MASTER_NODE_FREEZE, LATE)),
+            onEqualNodes("drain", Set.of(), new Fault(DRAIN, LATE)),
+            onEqualNodes("two-crashes", Set.of(), new Fault(CRASH, LATE), new Fault(SUCCESSOR_CRASH, 0)),
+            new Scenario("slow", 4, List.of(40, 40), List.of(), Set.of()),
+            new Scenario("slow+crash", 4, List.of(40, 40), List.of(new Fault(CRASH, 0.3)), Set.of()),
+            shares("shares", List.of(100, 50, 25)),
+            shares("shares+reserve", List.of(100, 50, 25, 12)),
+            onEqualNodes("pause", Set.of(), new Fault(PAUSE, 0.5)),
+            onEqualNodes("master-pause", Set.of(), new Fault(MASTER_PAUSE, 0.5)),
+            onEqualNodes("long-record", Set.of(Trait.LONG_RECORD)),
+            onEqualNodes("saturated", Set.of(Trait.SATURATED)),
+            onEqualNodes(
+                    "pauses",
+                    Set.of(Trait.LONG_RECORD, Trait.SATURATED),
+                    new Fault(PAUSE, 0.2),
+                    new Fault(MASTER_PAUSE, 0.4)),
+            onEqualNodes("books", Set.of(Trait.UNPACED)));
+
+    private static Scenario onEqualNodes(String name, Set<Trait> traits, Fault... faults) {
+        return new Scenario(name, 6, List.of(), List.of(faults), traits);
+    }
+
+    private static Scenario shares(String name, List<Integer> slowSpeeds) {
+        return new Scenario(name, 5, slowSpeeds, List.of(new Fault(CRASH, LATE)), Set.of(Trait.FIXED_POOL));
+    }
+
+    public static Scenario named(String name) {
+        return ALL.stream()
+                .filter(scenario -> scenario.name.equals(name))
+                .findFirst()
+                .orElseThrow(() -> new SandboxException("There is no scenario " + name + "; choose from "
+                        + ALL.stream().map(Scenario::name).toList()));
+    }
+
+    /** With its first fault, if it has any, at another fraction of the input. */
+    Scenario withFirstFaultAt(double fraction) {
+        if (faults.isEmpty()) {
+            return this;
+        }
+        List<Fault> moved = new ArrayList<>(faults);
+        moved.set(0, new Fault(faults.get(0).kind(), fraction));
+        return new Scenario(name, fastNodes, slowSpeeds, moved, traits);
+    }
+
+    boolean isPaced() {
+        return !traits.contains(Trait.UNPACED);
+    }
+
+    boolean losesNodes() {
+        return faults.stream().anyMatch(fault -> fault.kind().losesNode());
+    }
+
+    ClusterSpec cluster() {
+        List<Integer> speeds = new ArrayList<>(Collections.nCopies(fastNodes, FAST_SPEED));
+        speeds.addAll(slowSpeeds);
+        ClusterSpec spec = ClusterSpec.ofNodes(speeds.size());
+        for (int node = 0; node < speeds.size(); node++) {
+            spec = PacedJob.withSpeed(spec, spec.nodeNames().get(node), speeds.get(node) * 1000.0);
+        }
+        return spec;
+    }
+
+    List<String> fastNodeNames() {
+        return cluster().nodeNames().subList(0, fastNodes);
+    }
+
+    List<String> slowNodeNames() {
+        return cluster().nodeNames().subList(fastNodes, fastNodes + slowSpeeds.size());
+    }
+}

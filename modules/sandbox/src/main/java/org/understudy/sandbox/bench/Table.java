@@ -1,0 +1,111 @@
+package org.understudy.sandbox.bench;
+
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toList;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.commons.math3.stat.descriptive.DescriptiveStatistics;
+import org.understudy.sandbox.bench.RunResult.Row;
+
+/** Results as a Markdown table: the median of each row's runs, with their range in brackets. */
+final class Table {
+    private static final String NONE = "-";
+    private static final List<String> HEADINGS = List.of(
+            "Scenario",
+            "Engine",
+            "Runs",
+            "Seconds",
+            "x stock clean",
+            "x own clean",
+            "Input read",
+            "Seconds to verdict",
+            "Verdicts",
+            "Output");
+
+    private final Map<Row, List<RunResult>> runsByRow;
+
+    Table(List<RunResult> runs) {
+        runsByRow = runs.stream().collect(groupingBy(RunResult::row, LinkedHashMap::new, toList()));
+    }
+
+    String render() {
+        List<List<String>> lines = new ArrayList<>(List.of(HEADINGS));
+        runsByRow.forEach((row, runs) -> lines.add(cells(row, runs)));
+        List<Integer> widths = IntStream.range(0, HEADINGS.size())
+                .mapToObj(column -> lines.stream()
+                        .mapToInt(line -> line.get(column).length())
+                        .max()
+                        .orElseThrow())
+                .toList();
+        lines.add(1, widths.stream().map("-"::repeat).toList());
+        return lines.stream()
+                .map(line -> IntStream.range(0, line.size())
+                        .mapToObj(column -> StringUtils.rightPad(line.get(column), widths.get(column)))
+                        .collect(joining(" | ", "| ", " |\n")))
+                .collect(joining());
+    }
+
+    private List<String> cells(Row row, List<RunResult> runs) {
+        List<RunResult> correct = correctRuns(row);
+        return List.of(
+                (row.scenario() + " " + row.variant()).strip(),
+                row.engine(),
+                Integer.toString(runs.size()),
+                spread("%.1f", correct.stream().map(RunResult::seconds)),
+                ratioToClean(row, Engine.STOCK),
+                Engine.named(row.engine()).isUnderstudy() ? ratioToClean(row, Engine.UNDERSTUDY) : NONE,
+                spread("%.3f", correct.stream().map(RunResult::inputRead).filter(Objects::nonNull)),
+                spread("%.1f", runs.stream().flatMap(run -> run.secondsToVerdict().stream())),
+                spread("%.0f", runs.stream().map(RunResult::verdicts).filter(Objects::nonNull)),
+                correct.size() == runs.size() ? "equal" : "WRONG or none in " + (runs.size() - correct.size()));
+    }
+
+    /** The time of a run that gave a wrong answer, or none, means nothing. */
+    private List<RunResult> correctRuns(Row row) {
+        return runsByRow.getOrDefault(row, List.of()).stream()
+                .filter(RunResult::outputEqual)
+                .toList();
+    }
+
+    private String ratioToClean(Row row, Engine engine) {
+        List<RunResult> runs = correctRuns(row);
+        List<RunResult> clean = correctRuns(new Row(Scenario.CLEAN, engine.toString(), row.variant()));
+        if (clean.isEmpty()) {
+            clean = correctRuns(new Row(Scenario.CLEAN, engine.toString(), ""));
+        }
+        if (runs.isEmpty()
+                || clean.isEmpty()
+                || !runs.get(0).input().equals(clean.get(0).input())) {
+            return NONE;
+        }
+        return String.format(Locale.ROOT, "%.2f", medianSeconds(runs) / medianSeconds(clean));
+    }
+
+    private static double medianSeconds(List<RunResult> runs) {
+        return statistics(runs.stream().map(RunResult::seconds)).getPercentile(50);
+    }
+
+    private static String spread(String format, Stream<? extends Number> values) {
+        DescriptiveStatistics statistics = statistics(values);
+        if (statistics.getN() == 0) {
+            return NONE;
+        }
+        String median = String.format(Locale.ROOT, format, statistics.getPercentile(50));
+        String least = String.format(Locale.ROOT, format, statistics.getMin());
+        String most = String.format(Locale.ROOT, format, statistics.getMax());
+        return least.equals(most) ? median : median + " (" + least + "-" + most + ")";
+    }
+
+    private static DescriptiveStatistics statistics(Stream<? extends Number> values) {
+        return new DescriptiveStatistics(values.mapToDouble(Number::doubleValue).toArray());
+    }
+}

@@ -1,0 +1,24 @@
+package org.understudy.sandbox.fault;
+
+/** Something that happens to a paced job once it has read that fraction of its input. */
+public record Fault(Kind kind, double atFraction) {
+    /** Where no other is named, the victim is a fast node that is mapping, and never the master's. */
+    public enum Kind {
+        CRASH,
+        FREEZE,
+        /** Decommissioned with 15 s of notice, then killed. */
+        DRAIN,
+        /** Frozen for 2 s. */
+        PAUSE,
+        /** Of the node that has taken over the last victim's input, 3 s after it is seen there. */
+        SUCCESSOR_CRASH,
+        MASTER_NODE_CRASH,
+        MASTER_NODE_FREEZE,
+        /** The master's JVM alone is frozen for 2 s. */
+        MASTER_PAUSE;
+
+        public boolean losesNode() {
+            return this != PAUSE && this != MASTER_PAUSE;
+        }
+    }
+}

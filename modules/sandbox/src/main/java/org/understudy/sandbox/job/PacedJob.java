@@ -1,0 +1,61 @@
+package org.understudy.sandbox.job;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.jar.Attributes;
+import java.util.jar.JarEntry;
+import java.util.jar.JarOutputStream;
+import java.util.jar.Manifest;
+import org.understudy.sandbox.cluster.ClusterSpec;
+
+/** What it takes to run {@link PacedWordCount}: its jar, its settings, and a speed for each node. */
+public final class PacedJob {
+    private static final List<Class<?>> CLASSES =
+            List.of(PacedWordCount.class, PacedMapper.class, Pacer.class, ReadLogWriter.class, Read.class);
+
+    private PacedJob() {}
+
+    /** Writes a jar of the job's own classes, whose manifest names its main class. */
+    public static Path writeJar(Path jar) throws IOException {
+        Manifest manifest = new Manifest();
+        manifest.getMainAttributes().put(Attributes.Name.MANIFEST_VERSION, "1.0");
+        manifest.getMainAttributes().put(Attributes.Name.MAIN_CLASS, PacedWordCount.class.getName());
+        try (JarOutputStream out = new JarOutputStream(Files.newOutputStream(jar), manifest)) {
+            for (Class<?> outer : CLASSES) {
+                for (Class<?> member : outer.getNestMembers()) {
+                    String name = member.getName().replace('.', '/') + ".class";
+                    out.putNextEntry(new JarEntry(name));
+                    try (InputStream in = requireNonNull(member.getResourceAsStream("/" + name))) {
+                        in.transferTo(out);
+                    }
+                }
+            }
+        }
+        return jar;
+    }
+
+    /** Every node that may run a mapper needs a speed. */
+    public static ClusterSpec withSpeed(ClusterSpec spec, String node, double bytesPerSecond) {
+        return spec.withEnvironment(node, PacedMapper.SPEED_VARIABLE, Double.toString(bytesPerSecond));
+    }
+
+    /** The job's one required setting: where its mappers log what they read. */
+    public static Map<String, String> loggingTo(ReadLog log) {
+        return Map.of(PacedMapper.LOG_FOLDER, log.folder().toString());
+    }
+
+    /** Settings that make the line which starts at that offset take that long, each time that it is read. */
+    public static Map<String, String> longRecord(String file, long offset, Duration duration) {
+        return Map.of(
+                PacedMapper.LONG_RECORD_FILE, file,
+                PacedMapper.LONG_RECORD_OFFSET, Long.toString(offset),
+                PacedMapper.LONG_RECORD_MS, Long.toString(duration.toMillis()));
+    }
+}

@@ -1,0 +1,80 @@
+package org.understudy.sandbox.text;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.FileVisitOption;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.io.compress.CompressionCodec;
+import org.apache.hadoop.io.compress.CompressionCodecFactory;
+import org.understudy.sandbox.SandboxException;
+
+/** Local files that are a job's input. */
+public record Corpus(List<Path> files) {
+    private static final CompressionCodecFactory CODECS = new CompressionCodecFactory(new Configuration());
+
+    /** One file, or all below a folder but those that Hadoop hides: names that start with a dot or an underscore. */
+    public static Corpus at(Path path) throws IOException {
+        if (!Files.exists(path)) {
+            throw new SandboxException("The input " + path + " does not exist");
+        }
+        try (Stream<Path> all = Files.walk(path, FileVisitOption.FOLLOW_LINKS)) {
+            List<Path> files = all.filter(Files::isRegularFile)
+                    .filter(file -> !isHidden(path.relativize(file)))
+                    .sorted()
+                    .toList();
+            if (files.isEmpty()) {
+                throw new SandboxException("The input " + path + " holds no files");
+            }
+            return new Corpus(files);
+        }
+    }
+
+    private static boolean isHidden(Path relative) {
+        return StreamSupport.stream(relative.spliterator(), false)
+                .map(Path::toString)
+                .anyMatch(name -> name.startsWith(".") || name.startsWith("_"));
+    }
+
+    /** Decompresses the file if Hadoop would. */
+    static InputStream open(Path file) throws IOException {
+        CompressionCodec codec = CODECS.getCodec(new org.apache.hadoop.fs.Path(plainName(file)));
+        return codec == null ? Files.newInputStream(file) : codec.createInputStream(Files.newInputStream(file));
+    }
+
+    /** The size of the text, after decompression. */
+    public long bytes() throws IOException {
+        long bytes = 0;
+        for (Path file : files) {
+            try (InputStream in = open(file)) {
+                bytes += in.transferTo(OutputStream.nullOutputStream());
+            }
+        }
+        return bytes;
+    }
+
+    /** Copies the files into one folder of a cluster. */
+    public void upload(FileSystem hdfs, String folder) throws IOException {
+        for (int index = 0; index < files.size(); index++) {
+            try (OutputStream out = hdfs.create(new org.apache.hadoop.fs.Path(folder, uploadedName(index)))) {
+                Files.copy(files.get(index), out);
+            }
+        }
+    }
+
+    /** Numbered, because files of different folders may share a name. */
+    public String uploadedName(int index) {
+        return index + "-" + plainName(files.get(index));
+    }
+
+    /** Hadoop's paths cannot hold a colon, and give other punctuation a meaning. */
+    private static String plainName(Path file) {
+        return file.getFileName().toString().replaceAll("[^\\w.-]", "-");
+    }
+}

@@ -1,0 +1,77 @@
+package org.understudy.sandbox.text;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedReader;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.StringTokenizer;
+import java.util.TreeMap;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+
+/** Word count on one thread, to check a job's output against. Like Hadoop, it reads any bytes as UTF-8. */
+public final class PlainCount {
+    private static final String BYTE_ORDER_MARK = "\uFEFF";
+    private static final String OUTPUT_FILE = "part-r-00000";
+
+    private final Map<String, Long> counts = new HashMap<>();
+
+    public PlainCount(Corpus corpus) throws IOException {
+        for (Path file : corpus.files()) {
+            try (BufferedReader lines = new BufferedReader(new InputStreamReader(Corpus.open(file), UTF_8))) {
+                String line = lines.readLine();
+                if (line != null && line.startsWith(BYTE_ORDER_MARK)) {
+                    line = line.substring(1);
+                }
+                for (; line != null; line = lines.readLine()) {
+                    for (StringTokenizer words = new StringTokenizer(line); words.hasMoreTokens(); ) {
+                        counts.merge(words.nextToken(), 1L, Long::sum);
+                    }
+                }
+            }
+        }
+    }
+
+    public long words() {
+        return counts.values().stream().mapToLong(Long::longValue).sum();
+    }
+
+    public int distinctWords() {
+        return counts.size();
+    }
+
+    /** What a job with one reducer writes: a line a word, in the order of their bytes. */
+    public byte[] output() {
+        Map<byte[], Long> sorted = new TreeMap<>(Arrays::compareUnsigned);
+        counts.forEach((word, count) -> sorted.put(word.getBytes(UTF_8), count));
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        sorted.forEach((word, count) -> {
+            out.writeBytes(word);
+            out.writeBytes(("\t" + count + "\n").getBytes(UTF_8));
+        });
+        return out.toByteArray();
+    }
+
+    /** Whether the folder holds {@code _SUCCESS}, one file of exactly these bytes, and nothing else. */
+    public boolean equalsOutputIn(FileSystem fileSystem, String folder) throws IOException {
+        List<String> names = Arrays.stream(fileSystem.listStatus(new org.apache.hadoop.fs.Path(folder)))
+                .map(FileStatus::getPath)
+                .map(org.apache.hadoop.fs.Path::getName)
+                .sorted()
+                .toList();
+        if (!names.equals(List.of("_SUCCESS", OUTPUT_FILE))) {
+            return false;
+        }
+        try (InputStream in = fileSystem.open(new org.apache.hadoop.fs.Path(folder, OUTPUT_FILE))) {
+            return Arrays.equals(in.readAllBytes(), output());
+        }
+    }
+}
