@@ -81,8 +81,10 @@ public record Bench(Path folder, @Nullable Corpus books, double size, Duration l
     }
 
     private Path unusedFolder(Case next) {
+        // Hadoop reads a plus in a jar's path as a space.
+        String prefix = next.scenario().name().replace('+', '-') + "-" + next.engine() + "-";
         for (int number = 1; ; number++) {
-            Path candidate = folder.resolve(next.scenario().name() + "-" + next.engine() + "-" + number);
+            Path candidate = folder.resolve(prefix + number);
             if (!Files.exists(candidate)) {
                 return candidate;
             }

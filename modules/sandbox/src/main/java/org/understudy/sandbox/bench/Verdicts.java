@@ -8,16 +8,20 @@ import java.util.ArrayList;
 import java.util.List;
 import org.understudy.sandbox.fault.Injection;
 
-/** The verdicts in a job record. */
+/** The verdicts in a job record: on nodes, and on single workers. */
 record Verdicts(List<Verdict> all) {
-    record Verdict(String host, long atEpochMs) {}
+    private static final String ON_NODE = "verdict";
+    private static final String ON_WORKER = "worker-verdict";
+
+    record Verdict(String host, long atEpochMs, boolean onNode) {}
 
     static Verdicts read(Path jobRecord) throws IOException {
         List<Verdict> verdicts = new ArrayList<>();
         for (JsonNode event : new ObjectMapper().readTree(jobRecord.toFile()).path("events")) {
-            if (event.path("type").asText().equals("verdict")) {
+            String type = event.path("type").asText();
+            if (type.equals(ON_NODE) || type.equals(ON_WORKER)) {
                 String host = event.path("node").asText().replaceFirst(":\\d+$", "");
-                verdicts.add(new Verdict(host, event.path("at").asLong()));
+                verdicts.add(new Verdict(host, event.path("at").asLong(), type.equals(ON_NODE)));
             }
         }
         return new Verdicts(verdicts);
@@ -28,7 +32,7 @@ record Verdicts(List<Verdict> all) {
         List<Double> seconds = new ArrayList<>();
         for (Injection fault : faults) {
             all.stream()
-                    .filter(verdict -> fault.kind().losesNode() && verdict.host.equals(fault.node()))
+                    .filter(verdict -> fault.kind().losesNode() && verdict.onNode && verdict.host.equals(fault.node()))
                     .mapToLong(verdict -> verdict.atEpochMs - fault.atEpochMs())
                     .filter(delayMs -> delayMs >= 0)
                     .min()

@@ -50,9 +50,9 @@ public final class ProcessCluster implements Cluster {
             throw new SandboxException(folder + " already holds a cluster");
         }
         Path root = Files.createDirectories(folder).toRealPath();
-        if (!root.toString().matches("[^\\s,:'\"$]+")) {
+        if (!root.toString().matches("[^\\s,:+'\"$]+")) {
             throw new SandboxException(
-                    "Hadoop cannot run in " + root + ": the path has a space, comma, colon, quote or $");
+                    "Hadoop cannot run in " + root + ": the path has a space, comma, colon, plus, quote or $");
         }
         try (PortBlock ports = PortBlock.claim()) {
             Descriptor descriptor = new Descriptor(UUID.randomUUID().toString(), ports.firstFree(), spec);

@@ -1,0 +1,90 @@
+package org.understudy.sandbox.bench;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.understudy.sandbox.bench.RunResult.Row;
+import org.understudy.sandbox.fault.Fault.Kind;
+import org.understudy.sandbox.fault.Injection;
+
+class ResultsTest {
+    private static final Injection CRASH = new Injection(Kind.CRASH, "node2", 10_000);
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void theTableGivesMediansRangesAndRatios() {
+        Table table = new Table(List.of(
+                run("clean", "stock", 100, true, 7),
+                run("clean", "understudy", 80, true, 7),
+                run("crash", "understudy", 130, true, 7),
+                run("crash", "understudy", 90, true, 7),
+                run("crash", "understudy", 88, true, 7)));
+        assertThat(table.render().replaceAll(" +", " "))
+                .contains("| crash | understudy | 3 | 90.0 (88.0-130.0) | 0.90 | 1.13 | 1.020 | 0.5 | 1 | equal |");
+    }
+
+    @Test
+    void aWrongRunHasNoTime() {
+        Table table = new Table(List.of(run("clean", "stock", 100, true, 7), run("crash", "stock", 3, false, 7)));
+        assertThat(table.render().replaceAll(" +", " "))
+                .contains("| crash | stock | 1 | - | - | - |", "WRONG or none in 1");
+    }
+
+    @Test
+    void aLaterBenchSeesTheEarlierRuns() throws IOException {
+        RunResult run = run("crash", "stock", 100, true, 7);
+        new Results(folder.resolve("results")).add(run);
+
+        Results later = new Results(folder.resolve("results"));
+        assertThat(later.all()).containsExactly(run);
+        assertThat(later.runsOf(run.row())).isEqualTo(1);
+        assertThat(later.runsOf(new Row("crash", "stock", "at 50%"))).isZero();
+    }
+
+    @Test
+    void countersThatDifferBetweenEnginesAreAProblem() throws IOException {
+        Results results = new Results(folder.resolve("results"));
+        results.add(run("clean", "stock", 100, true, 7));
+        results.add(run("clean", "understudy", 100, true, 7));
+        assertThat(results.problems()).isEmpty();
+
+        results.add(run("crash", "understudy", 100, true, 8));
+        assertThat(results.problems()).singleElement().asString().contains("crash-understudy", "Map input records=8");
+    }
+
+    @Test
+    void aVerdictIsTimedFromItsOwnNodesFault() throws IOException {
+        Verdicts verdicts = Verdicts.read(Files.writeString(folder.resolve("record"), """
+                {"version": 1, "events": [
+                  {"type": "suspicion", "at": 10100, "node": "node2:1"},
+                  {"type": "verdict", "at": 10200, "node": "node3:1"},
+                  {"type": "verdict", "at": 10750, "node": "node2:1"}]}
+                """));
+        List<Injection> faults = List.of(CRASH, new Injection(Kind.PAUSE, "node3", 9_000));
+        assertThat(verdicts.secondsAfter(faults)).containsExactly(0.75);
+        assertThat(verdicts.falselyJudged(faults)).containsExactly("node3");
+    }
+
+    private static RunResult run(String scenario, String engine, double seconds, boolean equal, long records) {
+        return new RunResult(
+                new Row(scenario, engine, ""),
+                scenario + "-" + engine,
+                "some input",
+                seconds,
+                1.02,
+                List.of(CRASH),
+                1,
+                List.of(0.5),
+                equal,
+                Map.of("Map input records", records),
+                List.of());
+    }
+}
