@@ -298,6 +298,8 @@
               <execution>
                 <id>default-compile</id>
                 <configuration>
+                  <!-- Always compile, or classes from a quick build would pass unchecked. -->
+                  <staleMillis>-2000000000</staleMillis>
                   <showWarnings>true</showWarnings>
                   <compilerArgs>
                     <arg>-Werror</arg>

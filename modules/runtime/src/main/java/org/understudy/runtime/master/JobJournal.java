@@ -2,6 +2,7 @@ package org.understudy.runtime.master;
 
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -53,7 +54,7 @@ final class JobJournal implements Consumer<JobEvent> {
 
     private final EventLog log;
     private final ControlLoop loop;
-    private final long[] tallies = new long[Tally.values().length];
+    private final Map<Tally, Long> tallies = new EnumMap<>(Tally.class);
     private final Map<String, Watch> watches = new HashMap<>();
 
     JobJournal(EventLog log, ControlLoop loop) {
@@ -104,10 +105,10 @@ final class JobJournal implements Consumer<JobEvent> {
         } catch (LimitExceededException overAlready) {
             return;
         }
-        if (all.countCounters() + tallies.length <= Limits.getCountersMax()
+        if (all.countCounters() + Tally.values().length <= Limits.getCountersMax()
                 && StreamSupport.stream(all.spliterator(), false).count() < Limits.getGroupsMax()) {
             for (Tally tally : Tally.values()) {
-                jobCounters.findCounter(COUNTER_GROUP, tally.name()).setValue(tallies[tally.ordinal()]);
+                jobCounters.findCounter(COUNTER_GROUP, tally.name()).setValue(tallies.getOrDefault(tally, 0L));
             }
         }
     }
@@ -139,6 +140,6 @@ final class JobJournal implements Consumer<JobEvent> {
     }
 
     private void add(Tally tally, long amount) {
-        tallies[tally.ordinal()] += amount;
+        tallies.merge(tally, amount, Long::sum);
     }
 }

@@ -8,6 +8,8 @@ import java.util.Set;
 /** The master's answer to a heartbeat. */
 public sealed interface Reply extends Serializable {
     /**
+     * The worker is in service.
+     *
      * @param commands those that the worker has not yet seen
      * @param lease how long the worker may go on without reaching the master
      * @param deadHosts hosts to keep out of HDFS reads and writes

@@ -1,0 +1,103 @@
+package org.understudy.dist;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Random;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.zip.GZIPOutputStream;
+import org.apache.hadoop.mapred.JobClient;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.understudy.sandbox.Build;
+import org.understudy.sandbox.cluster.Client;
+import org.understudy.sandbox.cluster.ClusterSpec;
+import org.understudy.sandbox.cluster.EmbeddedCluster;
+
+/** Hadoop's own example, with and without the switch, on awkward text or on the folder that {@code -Dbooks} names. */
+class ExampleWordCountIT {
+    private static final Pattern RECORD_COUNTERS =
+            Pattern.compile("(Map (in|out)put records|Map output bytes|Reduce (input groups|output records))=\\d+");
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void theSwitchChangesNeitherOutputNorRecordCounters() throws IOException {
+        String books = System.getProperty("books", "");
+        Path input = books.isEmpty() ? awkwardText() : Path.of(books);
+        try (EmbeddedCluster cluster = EmbeddedCluster.start(folder.resolve("cluster"), ClusterSpec.ofNodes(4))) {
+            cluster.fileSystem().copyFromLocalFile(new org.apache.hadoop.fs.Path(input.toUri()), hdfs("/in"));
+            Client client = cluster.client().withClassPath(Build.understudyJar());
+            String stock = run(client, Build.examplesJar(), "wordcount", "/in", "/stock");
+            String switched = run(
+                    client,
+                    Build.examplesJar(),
+                    "wordcount",
+                    "-Dmapreduce.framework.name=understudy",
+                    "/in",
+                    "/switched");
+            run(cluster.client(), Build.understudyJar(), "wordcount", "/in", "/own");
+
+            assertThat(stock).doesNotContain("Understudy");
+            assertThat(switched).contains("Maps are divisible", "Understudy: 0 verdicts");
+            assertThat(matches(RECORD_COUNTERS, switched)).hasSize(5).isEqualTo(matches(RECORD_COUNTERS, stock));
+            byte[] expected = output(cluster, "/stock");
+            assertThat(expected).isNotEmpty();
+            assertThat(output(cluster, "/switched")).isEqualTo(expected);
+            assertThat(output(cluster, "/own")).isEqualTo(expected);
+
+            String job = matches(Pattern.compile("job_\\d+_\\d+"), switched).get(0);
+            String status = cluster.client()
+                    .start(JobClient.class.getName(), "-status", job)
+                    .await()
+                    .requireSuccess()
+                    .output();
+            assertThat(status).contains("Redirecting to job history server", "Job state: SUCCEEDED", "CHECKPOINTS=");
+        }
+    }
+
+    private Path awkwardText() throws IOException {
+        Path input = Files.createDirectory(folder.resolve("in"));
+        String text = new Random(7)
+                .ints(400_000, 0, 5000)
+                .mapToObj(number -> "caf\u00e9" + number + (number % 9 == 0 ? "\r\n" : " "))
+                .collect(Collectors.joining());
+        Files.writeString(input.resolve("marked"), "\ufeff" + text, UTF_8);
+        Files.writeString(input.resolve("latin with spaces"), text.replace("\r\n", "\r"), ISO_8859_1);
+        Files.writeString(input.resolve("empty"), "");
+        try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(input.resolve("packed.gz")))) {
+            out.write(text.getBytes(UTF_8));
+        }
+        return input;
+    }
+
+    private static String run(Client client, Path jar, String... arguments) throws IOException {
+        return client.startJar(jar, arguments).await().requireSuccess().output();
+    }
+
+    private static List<String> matches(Pattern pattern, String text) {
+        return pattern.matcher(text).results().map(MatchResult::group).toList();
+    }
+
+    private static byte[] output(EmbeddedCluster cluster, String folder) throws IOException {
+        assertThat(cluster.fileSystem().listStatus(hdfs(folder)))
+                .extracting(file -> file.getPath().getName())
+                .containsExactly("_SUCCESS", "part-r-00000");
+        try (var in = cluster.fileSystem().open(hdfs(folder + "/part-r-00000"))) {
+            return in.readAllBytes();
+        }
+    }
+
+    private static org.apache.hadoop.fs.Path hdfs(String path) {
+        return new org.apache.hadoop.fs.Path(path);
+    }
+}

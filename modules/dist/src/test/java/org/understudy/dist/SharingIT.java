@@ -1,0 +1,133 @@
+package org.understudy.dist;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.security.PrivilegedExceptionAction;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.hadoop.security.UserGroupInformation;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.understudy.core.event.FaultEvent;
+import org.understudy.core.event.LifeEvent;
+import org.understudy.sandbox.cluster.ClusterSpec;
+import org.understudy.sandbox.cluster.Node;
+import org.understudy.sandbox.cluster.ProcessCluster;
+
+/** Several users on a cluster of three nodes with room for three containers each. */
+class SharingIT {
+    private static final String QUEUES = "yarn.scheduler.capacity.root.";
+
+    @TempDir
+    static Path folder;
+
+    private static ProcessCluster cluster;
+
+    @BeforeAll
+    static void startCluster() throws IOException {
+        ClusterSpec spec = ClusterSpec.ofNodes(3)
+                .withMemoryPerNodeMb(3 * ClusterSpec.CONTAINER_MB)
+                .withQueues(Map.of("north", 39, "south", 38, "tiny", 23))
+                .withSetting(QUEUES + "north.user-limit-factor", "3")
+                .withSetting(QUEUES + "south.user-limit-factor", "3")
+                .withSetting(QUEUES + "tiny.maximum-capacity", "23");
+        cluster = ProcessCluster.start(folder.resolve("cluster"), spec);
+    }
+
+    @AfterEach
+    void mendNodes() throws IOException {
+        for (Node node : cluster.nodes()) {
+            if (node.processes().isEmpty()) {
+                node.restart();
+            }
+        }
+    }
+
+    @AfterAll
+    static void stopCluster() throws IOException {
+        cluster.close();
+    }
+
+    @Test
+    void twoUsersJobsBothSurviveTheLossOfANodeThatTheyShare() throws Exception {
+        Trial north = submit("north", threeMaps());
+        Trial south = submit("south", threeMaps());
+        Trial.until(
+                "every map to start",
+                () -> north.arrivals("late").size() + south.arrivals("late").size() == 6);
+        Set<String> shared = new HashSet<>(hostsOf(north));
+        shared.retainAll(hostsOf(south));
+        // The loss of a master's node is another matter.
+        shared.remove(cluster.masterNode(north.application()).name());
+        shared.remove(cluster.masterNode(south.application()).name());
+        cluster.node(shared.iterator().next()).kill();
+        north.open("late");
+        south.open("late");
+
+        for (Trial trial : List.of(north, south)) {
+            trial.assertRightAnswer();
+            assertThat(trial.events(FaultEvent.Verdict.class)).hasSize(1);
+        }
+    }
+
+    @Test
+    void idleWorkersGoBackWhenAnotherJobWaits() throws Exception {
+        Trial holder = submit(
+                "north",
+                trial().with("mapreduce.map.memory.mb", 3072)
+                        .with("mapreduce.reduce.memory.mb", 3072)
+                        .file("a", "WAIT late"));
+        holder.awaitArrival("late");
+        Trial.until(
+                "the standby", () -> holder.events(LifeEvent.WorkerReady.class).size() == 2);
+
+        // Its master and its task fit only where the standby is.
+        Trial waiter =
+                submit("south", trial().with("mapreduce.map.memory.mb", 2048).file("a", 20));
+        waiter.assertRightAnswer();
+        holder.open("late");
+        holder.assertRightAnswer();
+    }
+
+    @Test
+    void aQueueWithRoomForTheMasterAndOneContainerFinishes() throws Exception {
+        Trial trial = trial().divisible()
+                .with("mapreduce.reduce.java.opts", "-Xmx300m")
+                .with("mapreduce.job.reduces", 2)
+                .file("a", 300)
+                .file("b", 300);
+        submit("tiny", trial).assertRightAnswer();
+
+        assertThat(trial.readsByContainer()).hasSize(1);
+    }
+
+    private static Trial threeMaps() throws IOException {
+        return trial().divisible()
+                .with("understudy.backups", 0)
+                .file("a", 250, "WAIT late")
+                .file("b", 250, "WAIT late")
+                .file("c", 250, "WAIT late");
+    }
+
+    private static Set<String> hostsOf(Trial trial) throws IOException {
+        return trial.arrivals("late").stream().map(Trial.Arrival::host).collect(Collectors.toSet());
+    }
+
+    /** Each queue has a user of its name. */
+    private static Trial submit(String queue, Trial trial) throws Exception {
+        trial.with("mapreduce.job.queuename", queue);
+        return UserGroupInformation.createRemoteUser(queue).doAs((PrivilegedExceptionAction<Trial>) trial::submit);
+    }
+
+    private static Trial trial() throws IOException {
+        return new Trial(cluster, folder);
+    }
+}

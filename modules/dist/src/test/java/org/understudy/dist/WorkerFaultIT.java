@@ -1,0 +1,169 @@
+package org.understudy.dist;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.mapreduce.Counters;
+import org.apache.hadoop.mapreduce.JobStatus;
+import org.apache.hadoop.yarn.api.records.ContainerId;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.understudy.core.event.FaultEvent;
+import org.understudy.core.event.LifeEvent;
+import org.understudy.core.event.PlanEvent;
+import org.understudy.sandbox.cluster.ClusterSpec;
+import org.understudy.sandbox.cluster.EmbeddedCluster;
+
+/** Workers that die, tasks that fail and checkpoints that go bad, in real containers on MiniDFSCluster. */
+class WorkerFaultIT {
+    @TempDir
+    static Path folder;
+
+    private static EmbeddedCluster cluster;
+
+    @BeforeAll
+    static void startCluster() throws IOException {
+        cluster = EmbeddedCluster.start(folder.resolve("cluster"), ClusterSpec.ofNodes(4));
+    }
+
+    @AfterAll
+    static void stopCluster() throws IOException {
+        cluster.close();
+    }
+
+    @Test
+    void aKilledWorkersTaskResumesFromItsCheckpoints() throws Exception {
+        Trial trial = trial().divisible().file("a", 900, "WAIT late", 100).submit();
+        Trial.Arrival victim = trial.awaitArrival("late");
+        Trial.until("checkpoints", () -> trial.checkpoints().size() >= 2);
+        assertThat(trial.checkpoints())
+                .allSatisfy(file -> assertThat(file.getPermission()).hasToString("rw-------"));
+        cluster.container(victim.container()).kill();
+        long verdictAt = trial.awaitEvent(FaultEvent.WorkerVerdict.class).at();
+        trial.open("late");
+
+        Counters counters = trial.assertRightAnswer();
+        assertThat(counters.findCounter("Understudy", "VERDICTS").getValue()).isOne();
+        Set<Long> saved = trial.events(PlanEvent.Checkpoint.class).stream()
+                .filter(checkpoint -> checkpoint.at() <= verdictAt)
+                .map(PlanEvent.Checkpoint::piece)
+                .collect(Collectors.toSet());
+        List<PlanEvent.PieceFinished> kept = trial.events(PlanEvent.PieceFinished.class).stream()
+                .filter(piece -> saved.contains(piece.piece()))
+                .toList();
+        Map<Boolean, List<Integer>> readsByWhetherSaved = trial.reads().entrySet().stream()
+                .collect(Collectors.partitioningBy(
+                        read -> {
+                            long offset = Long.parseLong(read.getKey().split(" ")[1]);
+                            return kept.stream().anyMatch(piece -> offset > piece.start() && offset <= piece.end());
+                        },
+                        Collectors.mapping(Map.Entry::getValue, Collectors.toList())));
+        assertThat(readsByWhetherSaved.get(true)).isNotEmpty().containsOnly(1);
+        assertThat(readsByWhetherSaved.get(false)).contains(2);
+    }
+
+    @Test
+    void damagedCheckpointsAreFoundOutAndTheirInputReadAgain() throws Exception {
+        Trial trial = trial().divisible().file("a", 1200, "WAIT late", 10).submit();
+        trial.awaitArrival("late");
+        Trial.until("checkpoints", () -> trial.checkpoints().size() >= 3);
+        List<FileStatus> files = trial.checkpoints();
+        for (int index = 0; index < files.size(); index++) {
+            FileStatus file = files.get(index);
+            cluster.fileSystem().delete(file.getPath(), false);
+            if (index % 3 > 0) {
+                try (OutputStream out = cluster.fileSystem().create(file.getPath())) {
+                    out.write(new byte[(int) file.getLen() / (index % 3)]);
+                }
+            }
+        }
+        // The task's home has its own pieces on its disk.
+        String home = trial.awaitEvent(LifeEvent.AttemptStarted.class).worker();
+        cluster.container(ContainerId.fromString(home)).kill();
+        trial.awaitEvent(FaultEvent.WorkerVerdict.class);
+        trial.open("late");
+
+        trial.assertRightAnswer();
+
+        assertThat(trial.events(LifeEvent.Warning.class))
+                .anySatisfy(warning -> assertThat(warning.text()).contains("its checkpoint is unusable"));
+    }
+
+    @Test
+    void aTasksOwnBugFailsTheJobAfterItsAttempts() throws Exception {
+        Trial trial = trial().divisible()
+                .with("mapreduce.map.maxattempts", 2)
+                .file("a", 10, "THROW", 10)
+                .submit();
+
+        assertThat(trial.assertNoResult()).contains("a bug in the mapper");
+        assertThat(trial.events(LifeEvent.AttemptEnded.class))
+                .filteredOn(attempt -> attempt.state().equals("FAILED"))
+                .hasSize(2);
+        assertThat(trial.events(LifeEvent.JobFinished.class))
+                .extracting(LifeEvent.JobFinished::state)
+                .containsExactly("FAILED");
+    }
+
+    @Test
+    void aPieceThatHangsMeetsTheTaskTimeout() throws Exception {
+        Trial trial = trial().divisible()
+                .with("mapreduce.map.maxattempts", 1)
+                .with("mapreduce.task.timeout", 5000)
+                .file("a", 10, "HANG")
+                .submit();
+
+        assertThat(trial.assertNoResult()).contains("Timed out after 5 secs");
+    }
+
+    @Test
+    void aJvmThatCannotStartFailsTheJobWithItsMessage() throws Exception {
+        Trial trial = trial().with("mapreduce.map.java.opts", "-XX:+NoSuchOption")
+                .with("mapreduce.map.maxattempts", 2)
+                .file("a", 10)
+                .submit();
+
+        assertThat(trial.assertNoResult()).contains("NoSuchOption");
+    }
+
+    @Test
+    void inputLostMoreOftenThanTheLevelsAllowFailsTheJob() throws Exception {
+        Trial trial = trial().with("understudy.recovery.levels", 1)
+                .file("a", "WAIT first")
+                .submit();
+        Trial.Arrival first = trial.awaitArrival("first");
+        cluster.container(first.container()).kill();
+        Trial.until("a second attempt", () -> trial.arrivals("first").size() == 2);
+        for (Trial.Arrival second : trial.arrivals("first")) {
+            cluster.container(second.container()).kill();
+        }
+
+        assertThat(trial.assertNoResult()).contains("understudy.recovery.levels");
+    }
+
+    @Test
+    void aKilledJobLeavesNothing() throws Exception {
+        Trial trial = trial().divisible().file("a", 500, "WAIT late").submit();
+        Trial.Arrival worker = trial.awaitArrival("late");
+        trial.job().killJob();
+
+        trial.assertNoResult();
+        assertThat(trial.job().getJobState()).isEqualTo(JobStatus.State.KILLED);
+        Trial.until(
+                "the worker to end",
+                () -> cluster.container(worker.container()).processes().isEmpty());
+    }
+
+    private static Trial trial() throws IOException {
+        return new Trial(cluster, folder);
+    }
+}

@@ -1,0 +1,45 @@
+package org.understudy.dist.jobs;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.util.Progressable;
+
+/** How a task inside a container and the test that watches it talk: through files in a local folder. */
+public final class Script {
+    public static final String FOLDER = "test.folder";
+    public static final String PAUSE_MILLIS = "test.pause.millis";
+
+    private Script() {}
+
+    /** Notes that the task is at the gate, and stays there, alive, until the test opens it. */
+    static void waitAt(String gate, Configuration conf, Progressable progress) throws IOException {
+        Path folder = Path.of(conf.get(FOLDER));
+        Files.writeString(
+                folder.resolve("at-" + gate + "-" + System.getenv("CONTAINER_ID") + "-" + System.getenv("NM_HOST")),
+                "");
+        while (!Files.exists(folder.resolve("open-" + gate))) {
+            progress.progress();
+            sleep(50);
+        }
+    }
+
+    /** An effect outside Hadoop, like a row in a database. */
+    static void noteRead(String record, Configuration conf) throws IOException {
+        Files.writeString(
+                Path.of(conf.get(FOLDER), "read-" + System.getenv("CONTAINER_ID")),
+                record + "\n",
+                StandardOpenOption.CREATE,
+                StandardOpenOption.APPEND);
+    }
+
+    static void sleep(long millis) throws IOException {
+        try {
+            Thread.sleep(millis);
+        } catch (InterruptedException e) {
+            throw new IOException(e);
+        }
+    }
+}

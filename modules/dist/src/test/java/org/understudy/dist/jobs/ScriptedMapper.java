@@ -1,0 +1,36 @@
+package org.understudy.dist.jobs;
+
+import java.io.IOException;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.io.IntWritable;
+import org.apache.hadoop.io.LongWritable;
+import org.apache.hadoop.io.Text;
+import org.apache.hadoop.mapreduce.Mapper;
+import org.apache.hadoop.mapreduce.lib.input.FileSplit;
+import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
+
+/** A word count that also obeys lines such as {@code WAIT gate}, and notes each line that it reads. */
+public class ScriptedMapper extends Mapper<LongWritable, Text, Text, IntWritable> {
+    @Override
+    protected void map(LongWritable offset, Text line, Context context) throws IOException, InterruptedException {
+        String file = ((FileSplit) context.getInputSplit()).getPath().getName();
+        Script.noteRead(file + " " + offset.get(), context.getConfiguration());
+        context.getCounter("Test", "LINES").increment(1);
+        String[] words = line.toString().split(" ");
+        switch (words[0]) {
+            case "WAIT" -> Script.waitAt(words[1], context.getConfiguration(), context);
+            case "THROW" -> throw new IllegalStateException("a bug in the mapper");
+            case "HANG" -> Thread.sleep(Long.MAX_VALUE);
+            case "SIDE" -> {
+                Path side = new Path(FileOutputFormat.getWorkOutputPath(context), words[1]);
+                side.getFileSystem(context.getConfiguration())
+                        .create(side, false)
+                        .close();
+            }
+            default -> Script.sleep(context.getConfiguration().getLong(Script.PAUSE_MILLIS, 0));
+        }
+        for (String word : words) {
+            context.write(new Text(word), new IntWritable(1));
+        }
+    }
+}
