@@ -1,16 +1,20 @@
 package org.understudy.sandbox.cluster;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.stream.Collectors.groupingBy;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import org.understudy.sandbox.Await;
@@ -81,10 +85,15 @@ final class MarkedProcesses {
 
     /** The shells that launch a container have no marks yet, but they descend from a process that has. */
     private Set<Long> withChildren(Map<String, String> variables) {
+        Deque<ProcessHandle> pending = new ArrayDeque<>(find(variables));
+        // One pass over all processes: descendants() would make one for each, and delay the fault.
+        Map<Optional<ProcessHandle>, List<ProcessHandle>> children =
+                ProcessHandle.allProcesses().collect(groupingBy(ProcessHandle::parent));
         Set<Long> ids = new TreeSet<>();
-        for (ProcessHandle process : find(variables)) {
+        while (!pending.isEmpty()) {
+            ProcessHandle process = pending.pop();
             if (ids.add(process.pid())) {
-                process.descendants().forEach(child -> ids.add(child.pid()));
+                pending.addAll(children.getOrDefault(Optional.of(process), List.of()));
             }
         }
         return ids;
