@@ -157,11 +157,13 @@ public final class EmbeddedCluster implements Cluster {
         return Client.of(processes, configurationFolder(), folder.resolve("clients"), List.of());
     }
 
-    /** A client whose paths are local files, unless they name HDFS. Jobs are still staged in HDFS. */
+    /** A client whose paths are local files, unless they name HDFS. */
     public Client localFilesClient() throws IOException {
         Map<String, String> local = new HashMap<>(clientSettings);
         local.put("fs.defaultFS", "file:///");
-        for (String key : SiteSettings.HDFS_FOLDER_SETTINGS) {
+        // Hadoop stages a job on the default file system only.
+        local.put("yarn.app.mapreduce.am.staging-dir", folder.resolve("staging").toString());
+        for (String key : SiteSettings.HISTORY_FOLDER_SETTINGS) {
             local.computeIfPresent(
                     key, (unused, path) -> hdfs.getURI().resolve(path).toString());
         }

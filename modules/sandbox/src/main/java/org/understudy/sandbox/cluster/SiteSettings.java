@@ -17,10 +17,8 @@ import org.understudy.sandbox.Build;
 
 /** The settings that both kinds of cluster share, and their files. None of them is a timeout. */
 final class SiteSettings {
-    static final List<String> HDFS_FOLDER_SETTINGS = List.of(
-            "yarn.app.mapreduce.am.staging-dir",
-            "mapreduce.jobhistory.intermediate-done-dir",
-            "mapreduce.jobhistory.done-dir");
+    static final List<String> HISTORY_FOLDER_SETTINGS =
+            List.of("mapreduce.jobhistory.intermediate-done-dir", "mapreduce.jobhistory.done-dir");
 
     private static final String CAPACITY = "yarn.scheduler.capacity.";
     private static final List<String> SITE_FILES =
