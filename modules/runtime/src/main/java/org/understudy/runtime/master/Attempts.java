@@ -8,6 +8,7 @@ import org.apache.hadoop.mapreduce.v2.api.records.Phase;
 import org.apache.hadoop.mapreduce.v2.api.records.TaskAttemptState;
 import org.apache.hadoop.mapreduce.v2.api.records.TaskType;
 import org.apache.hadoop.mapreduce.v2.app.job.Task;
+import org.apache.hadoop.mapreduce.v2.app.job.TaskAttempt;
 import org.apache.hadoop.mapreduce.v2.app.job.TaskAttemptStateInternal;
 import org.apache.hadoop.mapreduce.v2.app.job.TaskStateInternal;
 import org.apache.hadoop.mapreduce.v2.app.job.event.JobCounterUpdateEvent;
@@ -174,14 +175,19 @@ final class Attempts {
     boolean mapOutputIsNeeded() {
         for (Task reduce : facts.job().getTasks(TaskType.REDUCE).values()) {
             boolean hasItsInput = reduce.isFinished()
-                    || reduce.getAttempts().values().stream()
-                            .anyMatch(attempt -> RUNNING.contains(((TaskAttemptImpl) attempt).getInternalState())
-                                    && attempt.getPhase().compareTo(Phase.SORT) >= 0);
+                    || reduce.getAttempts().values().stream().anyMatch(Attempts::isPastItsShuffle);
             if (!hasItsInput) {
                 return true;
             }
         }
         return false;
+    }
+
+    /** An attempt succeeds one event before its task does. */
+    private static boolean isPastItsShuffle(TaskAttempt attempt) {
+        return attempt.getState() == TaskAttemptState.SUCCEEDED
+                || (RUNNING.contains(((TaskAttemptImpl) attempt).getInternalState())
+                        && attempt.getPhase().compareTo(Phase.SORT) >= 0);
     }
 
     private TaskAttemptImpl assign(AttemptKey attempt, RemoteWorker worker) {

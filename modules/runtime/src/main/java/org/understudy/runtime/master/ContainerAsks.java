@@ -51,10 +51,15 @@ final class ContainerAsks {
     private Map<String, Integer> mapHosts = Map.of();
     private Set<String> blacklist = Set.of();
     private boolean sendAll;
+    private boolean refused;
     private long eagerUntil = System.nanoTime();
 
     static TaskKind kindOf(Container container) {
         return container.getPriority().equals(PRIORITIES.get(TaskKind.MAP)) ? TaskKind.MAP : TaskKind.REDUCE;
+    }
+
+    synchronized void giveUp() {
+        refused = true;
     }
 
     /** Whether this is the first that we hear of that kind of container. */
@@ -122,7 +127,7 @@ final class ContainerAsks {
     synchronized AllocateRequest nextRequest(int responseId, float progress) {
         List<ResourceRequest> requests = new ArrayList<>();
         asks.forEach((kind, ask) -> {
-            if (sendAll || ask.wanted != ask.known) {
+            if (!refused && (sendAll || ask.wanted != ask.known)) {
                 addRequests(kind, ask, requests);
             }
         });

@@ -4,6 +4,8 @@ import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.time.Duration;
 import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
@@ -31,6 +33,7 @@ final class FencedListener extends TaskAttemptListenerImpl {
     private final ResourceManagerLink resourceManager;
     private final byte[] spillKey;
     private final Supplier<Coordinator> coordinator;
+    private final Set<TaskAttemptID> done = ConcurrentHashMap.newKeySet();
     private Wire.@Nullable Packed pendingTask;
 
     FencedListener(
@@ -85,6 +88,14 @@ final class FencedListener extends TaskAttemptListenerImpl {
             return false;
         } catch (InterruptedException e) {
             throw new InterruptedIOException("The master is stopping");
+        }
+    }
+
+    /** A task whose reply was lost says so again, and by then its attempt is in a state where that fails the job. */
+    @Override
+    public void done(TaskAttemptID attempt) throws IOException {
+        if (done.add(attempt)) {
+            super.done(attempt);
         }
     }
 

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.Objects;
+import java.util.Set;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.mapred.JobConf;
@@ -117,7 +118,7 @@ final class Master extends MRAppMaster {
                                 listener,
                                 jobTokenSecretManager,
                                 event -> getDispatcher().getEventHandler().handle(event),
-                                getCompletedTaskFromPreviousRun().keySet()),
+                                Set.copyOf(getCompletedTaskFromPreviousRun().keySet())),
                         guard);
                 coordinator = created;
                 created.start();

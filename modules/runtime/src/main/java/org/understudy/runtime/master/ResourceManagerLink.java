@@ -179,7 +179,9 @@ final class ResourceManagerLink extends RMCommunicator implements ContainerAlloc
             fire(new JobDiagnosticsUpdateEvent(
                     getJob().getID(), "YARN refuses the job's containers: " + e.getMessage()));
             fire(new JobEvent(getJob().getID(), JobEventType.JOB_KILL));
-            throw e;
+            // YARN would refuse every heartbeat that named them, even with a count of zero.
+            asks.giveUp();
+            return;
         }
         responseId = response.getResponseId();
         lastHeartbeatTime = sentAt;

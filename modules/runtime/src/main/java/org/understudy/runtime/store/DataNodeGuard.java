@@ -3,6 +3,7 @@ package org.understudy.runtime.store;
 import java.io.IOException;
 import java.net.Socket;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
@@ -86,16 +87,22 @@ public final class DataNodeGuard {
     private void sweep() {
         DeadHosts dead = DeadHosts.resolve(deadHosts());
         placement.avoid(dead);
+        List<CuttableSocket> others = snapshot(sockets);
         for (DFSClient client : snapshot(clients)) {
             try {
                 for (Object stream : openStreams(client)) {
-                    breakPipeline(stream, dead);
+                    Object streamer = FieldUtils.readField(stream, "streamer", true);
+                    if (streamer != null
+                            && FieldUtils.readField(streamer, "s", true) instanceof CuttableSocket socket) {
+                        others.remove(socket);
+                        breakPipeline(streamer, socket, dead);
+                    }
                 }
             } catch (ReflectiveOperationException | RuntimeException e) {
                 LOG.warn("Could not take dead nodes out of the open HDFS writes", e);
             }
         }
-        snapshot(sockets).stream().filter(socket -> socket.leadsTo(dead)).forEach(CuttableSocket::cut);
+        others.stream().filter(socket -> socket.leadsTo(dead)).forEach(CuttableSocket::cut);
     }
 
     private static Collection<?> openStreams(DFSClient client) throws IllegalAccessException {
@@ -106,17 +113,15 @@ public final class DataNodeGuard {
     }
 
     /** The client talks only to the pipeline's first node, and would blame that one for the broken connection. */
-    private static void breakPipeline(Object stream, DeadHosts dead) throws ReflectiveOperationException {
-        Object streamer = FieldUtils.readField(stream, "streamer", true);
-        DatanodeInfo[] pipeline =
-                streamer == null ? null : (DatanodeInfo[]) FieldUtils.readField(streamer, "nodes", true);
-        // A pipeline of one has no other copy to go on with.
-        if (pipeline == null || pipeline.length < 2) {
+    private static void breakPipeline(Object streamer, CuttableSocket socket, DeadHosts dead)
+            throws ReflectiveOperationException {
+        DatanodeInfo[] pipeline = (DatanodeInfo[]) FieldUtils.readField(streamer, "nodes", true);
+        // With no live copy to go on with, the write's only hope is that the verdict is wrong.
+        if (pipeline == null || Arrays.stream(pipeline).allMatch(dead::holds)) {
             return;
         }
         for (int index = 0; index < pipeline.length; index++) {
-            if (dead.holds(pipeline[index])
-                    && FieldUtils.readField(streamer, "s", true) instanceof CuttableSocket socket) {
+            if (dead.holds(pipeline[index])) {
                 Object errorState = FieldUtils.readField(streamer, "errorState", true);
                 MethodUtils.invokeMethod(errorState, true, "setBadNodeIndex", index);
                 socket.cut();

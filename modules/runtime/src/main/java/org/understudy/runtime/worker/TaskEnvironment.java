@@ -119,7 +119,7 @@ final class TaskEnvironment {
 
     /** Replaces the link to the job's {@code job.xml} with the task's own, which child processes read. */
     void publish(JobConf conf) throws IOException {
-        Path file = new Path(MRJobConfig.JOB_CONF_FILE);
+        Path file = new Path(Paths.get(MRJobConfig.JOB_CONF_FILE).toUri());
         FileSystem local = FileSystem.getLocal(conf);
         local.delete(file, false);
         try (OutputStream out = FileSystem.create(local, file, new FsPermission((short) 0640))) {
