@@ -9,11 +9,4 @@
     <name>mapreduce.framework.name</name>
     <value>understudy</value>
   </property>
-
-  <!-- Your ZooKeeper quorum, such as zk1:2181,zk2:2181,zk3:2181. With it, all jobs share one limit on checkpoints
-       written at once. Left empty, each job keeps its own. -->
-  <property>
-    <name>understudy.zk.address</name>
-    <value></value>
-  </property>
 </configuration>

@@ -180,13 +180,15 @@ class JobKindsIT {
         assertThat(files).extracting(file -> file.getPath().getName()).containsExactly("_SUCCESS", "part-r-00000");
     }
 
-    @Test void aContainerLargerThanYarnAllowsEndsTheJobWithThatCause() throws Exception {
- Trial trial = trial().with("mapreduce.map.memory.mb", 1_000_000).file("a", 5).submit();
+    @Test
+    void aContainerLargerThanYarnAllowsEndsTheJobWithThatCause() throws Exception {
+        Trial trial =
+                trial().with("mapreduce.map.memory.mb", 1_000_000).file("a", 5).submit();
 
- assertThat(trial.assertNoResult()).containsOnlyOnce("YARN refuses the job's containers");
-}
+        assertThat(trial.assertNoResult()).containsOnlyOnce("YARN refuses the job's containers");
+    }
 
-private static Trial trial() throws IOException {
+    private static Trial trial() throws IOException {
         return new Trial(cluster, folder);
     }
 }

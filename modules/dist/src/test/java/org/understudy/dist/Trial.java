@@ -123,7 +123,11 @@ final class Trial {
 
     Trial submit() throws Exception {
         job().submit();
-        home = FileSystem.get(conf);
+        // The test reads the job's log while DataNodes are frozen.
+        Configuration impatient = new Configuration(conf);
+        impatient.setInt("dfs.client.socket-timeout", 500);
+        impatient.set("dfs.client.context", "impatient");
+        home = FileSystem.newInstance(impatient);
         return this;
     }
 

@@ -90,12 +90,6 @@ public final class Settings {
             "0.1",
             "How far below the median speed, as a share of it, a node must be to count as a straggler.");
 
-    public static final Setting<Optional<String>> ZK_ADDRESS = declareOptional(
-            "understudy.zk.address",
-            ValueType.quorum(),
-            "The ZooKeeper quorum through which all jobs share the checkpoint gate. Unset, each job counts its own"
-                    + " permits.");
-
     private Settings() {}
 
     /** Throws a {@link BadSettingException} that names every bad value and every unknown key. */

@@ -24,7 +24,6 @@ record ValueType<T>(String description, Function<String, Optional<T>> parser) {
             "m", ChronoUnit.MINUTES,
             "h", ChronoUnit.HOURS,
             "d", ChronoUnit.DAYS);
-    private static final String SERVER = "(\\[[0-9a-fA-F:.]+]|[\\w.-]+)(:\\d{1,5})?";
 
     static ValueType<Boolean> flag() {
         return oneOf("true or false", Map.of("true", true, "false", false));
@@ -49,13 +48,6 @@ record ValueType<T>(String description, Function<String, Optional<T>> parser) {
         return new ValueType<>(
                         "a duration with a unit (ms, s, m, h or d), at least " + seconds + "s", ValueType::duration)
                 .where(value -> value.toSeconds() >= seconds);
-    }
-
-    static ValueType<String> quorum() {
-        return matching(
-                "a list of host:port, with commas between and an optional /path after",
-                SERVER + "(," + SERVER + ")*(/\\S*)?",
-                Function.identity());
     }
 
     ValueType<Optional<T>> optional() {

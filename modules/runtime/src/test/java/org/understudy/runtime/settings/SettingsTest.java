@@ -28,7 +28,6 @@ class SettingsTest {
         conf.set("understudy.deadline", "90m");
         conf.set("understudy.backups", "0");
         conf.set("understudy.map.divisible", "TRUE");
-        conf.set("understudy.zk.address", "zk-1.example:2181,[::1]:2181/jobs");
         conf.set("understudy.checkpoint.enabled", "");
 
         assertThatCode(() -> Settings.validate(conf)).doesNotThrowAnyException();
@@ -52,8 +51,7 @@ class SettingsTest {
         "understudy.map.divisible, maybe",
         "understudy.straggler.threshold, NaN",
         "understudy.straggler.threshold, 0.0",
-        "understudy.straggler.threshold, 1",
-        "understudy.zk.address, zk:port"
+        "understudy.straggler.threshold, 1"
     })
     void namesABadValue(String key, String value) {
         conf.set(key, value);

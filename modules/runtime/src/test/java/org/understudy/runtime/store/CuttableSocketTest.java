@@ -3,7 +3,6 @@ package org.understudy.runtime.store;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import java.io.IOException;
 import java.net.ConnectException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -30,7 +29,7 @@ class CuttableSocketTest {
             assertThat(socket.getChannel()).isNotNull();
             FutureTask<Integer> read = new FutureTask<>(
                     () -> NetUtils.getInputStream(socket, AN_HOUR).read());
-            runUntilIn(read, "select");
+            runUntilItWaits(read);
 
             socket.cut();
             assertThat(read).succeedsWithin(PATIENCE).isEqualTo(-1);
@@ -52,7 +51,7 @@ class CuttableSocketTest {
                 NetUtils.connect(socket, full.getLocalSocketAddress(), AN_HOUR);
                 return null;
             });
-            runUntilIn(connect, "pollConnect");
+            runUntilItWaits(connect);
 
             assertThat(socket.leadsTo(DeadHosts.resolve(Set.of("127.0.0.2")))).isFalse();
             assertThat(socket.leadsTo(DeadHosts.resolve(Set.of("127.0.0.1")))).isTrue();
@@ -68,12 +67,13 @@ class CuttableSocketTest {
         }
     }
 
-    private static void runUntilIn(Runnable task, String method) throws IOException {
+    private static void runUntilItWaits(Runnable task) {
         Thread thread = new Thread(task);
         thread.setDaemon(true);
         thread.start();
         await().atMost(PATIENCE)
                 .until(() -> List.of(thread.getStackTrace()).stream()
-                        .anyMatch(frame -> frame.getMethodName().equals(method)));
+                        .anyMatch(frame ->
+                                frame.isNativeMethod() && Set.of("poll", "wait").contains(frame.getMethodName())));
     }
 }

@@ -25,7 +25,7 @@ record Layout(Path folder, ClusterSpec spec, int firstPort) {
         HISTORY("mapreduce.jobhistory.address"),
         HISTORY_ADMIN("mapreduce.jobhistory.admin.address"),
         HISTORY_WEB("mapreduce.jobhistory.webapp.address"),
-        ZOOKEEPER("understudy.zk.address");
+        ZOOKEEPER("hadoop.zk.address");
 
         private final String setting;
 
