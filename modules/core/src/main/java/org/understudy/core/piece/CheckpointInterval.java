@@ -7,6 +7,7 @@ public final class CheckpointInterval {
     private static final double COST_BUDGET = 0.02;
     private static final double SHORTEST = 3;
     private static final double ASSUMED_COST = 0.1;
+    private static final int ENOUGH_COSTS = 5;
     /** A piece may overrun, and its predecessor may still be saving: together they stay under 6%. */
     private static final double LARGEST_SHARE_OF_JOB = 0.03;
 
@@ -19,9 +20,8 @@ public final class CheckpointInterval {
         recentCosts[(int) (measured++ % recentCosts.length)] = seconds;
         double[] sorted = Arrays.copyOf(recentCosts, (int) Math.min(measured, recentCosts.length));
         Arrays.sort(sorted);
-        // A crowded machine only ever adds to the cost, so the lower quartile is nearer the truth than the mean.
-        double quartile = sorted[sorted.length / 4];
-        fixedCost = sorted.length < 4 ? Math.min(quartile, ASSUMED_COST) : quartile;
+        // A crowded machine now and then adds seconds to one piece, which would wreck a mean.
+        fixedCost = sorted.length < ENOUGH_COSTS ? ASSUMED_COST : sorted[(sorted.length - 1) / 2];
     }
 
     public double fixedCost() {

@@ -15,6 +15,8 @@ final class BackupPool {
     /** The most of the job's speed that may stand idle, beyond workers for which there is no task. */
     private static final double IDLE_SPEED_BUDGET = 0.15;
 
+    private static final double CROSS_CHECK_PATIENCE = 6;
+    private static final double LATENESS_PATIENCE = 3;
     private static final int SMALLEST_POOL_THAT_HOLDS_BACK = 3;
 
     private final Board board;
@@ -23,6 +25,9 @@ final class BackupPool {
     private final Set<Worker> members = new LinkedHashSet<>();
     /** A healthy worker does not stand by while a doubted one crawls through its share. */
     private boolean anyDoubted;
+
+    private final Wait doubt = new Wait();
+    private final Wait lateness = new Wait();
 
     BackupPool(Board board, Forecast forecast, Deadline deadline) {
         this.board = board;
@@ -97,7 +102,8 @@ final class BackupPool {
                 .filter(worker -> worker.ready && !worker.isLeaving() && !worker.runsReduce())
                 .filter(worker -> board.canRun(worker, TaskKind.MAP))
                 .toList();
-        anyDoubted = able.stream().anyMatch(worker -> worker.node.standing() == Standing.DOUBTED);
+        boolean doubted = able.stream().anyMatch(worker -> worker.node.standing() == Standing.DOUBTED);
+        anyDoubted = doubt.seconds(doubted, board.now()) > CROSS_CHECK_PATIENCE;
         List<Worker> ranked = board.policy.backups().isPresent() ? slowest(able) : stragglersOrStandby(able);
         Set<Worker> chosen =
                 new LinkedHashSet<>(ranked.subList(0, Math.min(ranked.size(), Math.max(0, able.size() - 1))));
@@ -107,14 +113,15 @@ final class BackupPool {
     }
 
     private void reviewDuties() {
-        boolean late = members.stream()
-                .anyMatch(member -> member.duty == Duty.ENTRUSTED && deadline.isMissedBy(forecast.backlog(member)));
+        List<Worker> entrusted = with(Duty.ENTRUSTED);
+        boolean behind = !entrusted.isEmpty() && deadline.isMissedBy(forecast.together(entrusted));
+        boolean late = lateness.seconds(behind, board.now()) > LATENESS_PATIENCE;
+        boolean delivered = entrusted.stream().allMatch(Worker::hasNothingToRead);
         for (Worker member : members) {
             if (member.duty == Duty.ENTRUSTED && late) {
                 member.duty = Duty.ENGAGED;
-            } else if (!member.isBusy()
-                    && member.shares.isEmpty()
-                    && (member.duty == Duty.ENTRUSTED || deadline.allows(forecast.mapsLeft()))) {
+            } else if (member.hasNothingToRead()
+                    && (member.duty == Duty.ENTRUSTED ? delivered : deadline.allows(forecast.mapsLeft()))) {
                 member.duty = Duty.RESERVE;
             }
         }

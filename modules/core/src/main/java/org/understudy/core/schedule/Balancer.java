@@ -50,6 +50,19 @@ final class Balancer {
         Set<Worker> group = new LinkedHashSet<>(forecast.candidates(true));
         idle.stream().filter(board::canTakeShares).forEach(group::add);
         group.removeIf(worker -> worker.duty == Duty.ENTRUSTED);
+        return balance(group);
+    }
+
+    /** Backups that were entrusted with a remainder even it out among themselves. */
+    void planEntrusted() {
+        Set<Worker> group = new LinkedHashSet<>(pool.with(Duty.ENTRUSTED));
+        group.removeIf(worker -> !board.canTakeShares(worker));
+        if (board.canShare() && group.size() > 1) {
+            balance(group);
+        }
+    }
+
+    private boolean balance(Set<Worker> group) {
         List<Worker> takers = takers(group);
         if (takers.isEmpty()) {
             return false;
@@ -61,7 +74,7 @@ final class Balancer {
                         .map(worker -> forecast.processor(worker, forecast.committed(worker), true))
                         .toList(),
                 forecast.shortestShare());
-        boolean anyIdle = takers.stream().anyMatch(worker -> !worker.isBusy() && worker.shares.isEmpty());
+        boolean anyIdle = takers.stream().anyMatch(Worker::hasNothingToRead);
         boolean moved = load > 0 && isWorthwhile(group, takers, division, anyIdle) && apply(group, takers, division);
         if (anyIdle) {
             endLongPieces(group, takers, load);
@@ -125,7 +138,7 @@ final class Balancer {
         pot.deal(fastest, Double.POSITIVE_INFINITY, 0);
         for (Worker taker : takers) {
             if (!taker.shares.isEmpty()) {
-                pool.engage(taker, Duty.ENGAGED);
+                pool.engage(taker, taker.duty == Duty.ENTRUSTED ? Duty.ENTRUSTED : Duty.ENGAGED);
                 board.workers.wake(taker);
             }
         }

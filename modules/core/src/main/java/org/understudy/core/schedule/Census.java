@@ -8,7 +8,9 @@ import org.understudy.core.job.TaskKind;
 final class Census {
     final List<Worker> spare = new ArrayList<>();
     int mapping;
-    int reducing;
+    /** Of those that are mapping, the ones that run a map's second attempt. */
+    int copying;
+
     int leaving;
     int spareForMaps;
     int spareForReduces;
@@ -19,17 +21,20 @@ final class Census {
         for (Worker worker : board.workers.all()) {
             if (worker.isLeaving() && !worker.runsWhole()) {
                 leaving++;
-            } else if (worker.runsReduce()) {
-                reducing++;
-            } else if (!worker.isSpare()) {
-                mapping++;
-            } else if (!worker.suspected) {
+            } else if (worker.isSpare()) {
                 countSpare(board, worker);
+            } else if (!worker.runsReduce()) {
+                mapping++;
+                Attempt attempt = worker.attempt;
+                copying += attempt != null && attempt.task.attempts.indexOf(attempt) > 0 ? 1 : 0;
             }
         }
     }
 
     private void countSpare(Board board, Worker worker) {
+        if (worker.suspected) {
+            return;
+        }
         boolean maps = board.canRun(worker, TaskKind.MAP);
         boolean reduces = board.canRun(worker, TaskKind.REDUCE);
         spare.add(worker);

@@ -84,6 +84,7 @@ final class Copier {
         if (worker == null
                 || worker.suspected
                 || worker.node.standing() == Standing.NORMAL
+                || !worker.node.isProfiled()
                 || !board.job.phase(kind).speculative()
                 || board.tasks.unplaced(kind) > 0) {
             return false;
@@ -116,7 +117,8 @@ final class Copier {
         }
         double seconds = board.now() - copy.reachedSlowInputAt;
         double rate = (copy.progress - copy.slowFrom) * task.size() / Math.max(seconds, SECONDS_TO_SHOW_SPEED);
-        if (rate > CLEARLY_FASTER * board.speed(slow) && seconds >= SECONDS_TO_SHOW_SPEED) {
+        double halfwayToNormal = Math.sqrt(board.speed(slow) * board.detector.medianSpeed());
+        if (rate > Math.max(CLEARLY_FASTER * board.speed(slow), halfwayToNormal) && seconds >= SECONDS_TO_SHOW_SPEED) {
             task.copying = Copying.SETTLED;
             board.detector.convict(slow.node, "a copy of its task is faster on another node");
         } else if (seconds >= SECONDS_TO_SHOW_SLOWNESS) {

@@ -7,9 +7,9 @@ import org.understudy.core.job.TaskKind;
 final class Deadline {
     private static final double SLACK = 1.1;
     /** No reduce has run when the maps are planned, so what follows them can only be allowed for. */
-    private static final double CLOSING_SHARE = 0.05;
+    private static final double CLOSING_SHARE = 0.02;
 
-    private static final double SHORTEST_CLOSING = 3;
+    private static final double SHORTEST_CLOSING = 5;
     /** A forecast wavers; the user is told only of one that stays late. */
     private static final double PATIENCE = 4;
 
@@ -56,6 +56,6 @@ final class Deadline {
     }
 
     private static double closing(double mapsEnd) {
-        return Math.max(SHORTEST_CLOSING, CLOSING_SHARE * mapsEnd);
+        return SHORTEST_CLOSING + CLOSING_SHARE * mapsEnd;
     }
 }

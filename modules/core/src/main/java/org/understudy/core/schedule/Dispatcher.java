@@ -57,6 +57,7 @@ final class Dispatcher {
             // Before the worker whose piece was ended for its tail starts on that tail again.
             board.planDue = false;
             balancer.plan(board.workers.idle(Workers.HANDFUL / 2));
+            balancer.planEntrusted();
         }
         employWoken(unemployed);
         List<Worker> waiting = List.copyOf(unemployed);

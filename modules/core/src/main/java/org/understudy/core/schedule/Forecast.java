@@ -1,10 +1,9 @@
 package org.understudy.core.schedule;
 
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.Deque;
 import java.util.List;
+import java.util.PriorityQueue;
+import java.util.Queue;
 import org.understudy.core.dlt.DivisibleLoad.Processor;
 import org.understudy.core.event.PlanEvent.NodeShare;
 import org.understudy.core.job.TaskKind;
@@ -19,15 +18,24 @@ final class Forecast {
     private static final double REMOTE_READ_FACTOR = 2;
 
     private final Board board;
-    private Deque<Worker> byBacklog = new ArrayDeque<>();
+    private Queue<Ranked> earliestFirst = new PriorityQueue<>();
+    private Queue<Ranked> latestFirst = new PriorityQueue<>();
     private double mapsEndAt = Double.POSITIVE_INFINITY;
+
+    /** A worker's place in a heap, as of the last review. */
+    private record Ranked(Worker worker, double rank) implements Comparable<Ranked> {
+        @Override
+        public int compareTo(Ranked other) {
+            return Double.compare(rank, other.rank);
+        }
+    }
 
     Forecast(Board board) {
         this.board = board;
     }
 
     void review() {
-        List<Worker> sharers = new ArrayList<>();
+        List<Ranked> sharers = new ArrayList<>();
         double work = board.tasks.waitingMaps.bytes();
         double speeds = 0;
         double longestFixed = 0;
@@ -36,19 +44,20 @@ final class Forecast {
             if (worker.runsReduce() || (worker.isSpare() && (!sharer || worker.duty == Worker.Duty.RESERVE))) {
                 continue;
             }
-            worker.backlog = backlog(worker);
+            double backlog = backlog(worker);
             double speed = board.speed(worker) / OVERHEAD;
-            work += worker.backlog * speed;
+            work += backlog * speed;
             speeds += worker.duty == Worker.Duty.RESERVE && worker.shares.isEmpty() ? 0 : speed;
             boolean movable = board.canShare() && worker.duty != Worker.Duty.ENTRUSTED;
-            longestFixed = Math.max(longestFixed, movable ? immovable(worker) : worker.backlog);
+            longestFixed = Math.max(longestFixed, movable ? immovable(worker) : backlog);
             if (sharer) {
-                sharers.add(worker);
+                sharers.add(new Ranked(worker, backlog));
             }
         }
         if (board.workers.size() > Workers.HANDFUL) {
-            sharers.sort(Comparator.comparingDouble(worker -> worker.backlog));
-            byBacklog = new ArrayDeque<>(sharers);
+            earliestFirst = new PriorityQueue<>(sharers);
+            sharers.replaceAll(early -> new Ranked(early.worker(), -early.rank()));
+            latestFirst = new PriorityQueue<>(sharers);
         }
         if (board.tasks.unfinished(TaskKind.MAP) == 0) {
             mapsEndAt = Math.min(mapsEndAt, board.now());
@@ -70,8 +79,9 @@ final class Forecast {
             return board.workers.all().stream().filter(board::canTakeShares).toList();
         }
         List<Worker> taken = new ArrayList<>();
-        while (taken.size() < Workers.HANDFUL / 2 && !byBacklog.isEmpty()) {
-            Worker worker = latest ? byBacklog.removeLast() : byBacklog.removeFirst();
+        Queue<Ranked> queue = latest ? latestFirst : earliestFirst;
+        while (taken.size() < Workers.HANDFUL / 2 && !queue.isEmpty()) {
+            Worker worker = queue.remove().worker();
             if (board.canTakeShares(worker)) {
                 taken.add(worker);
             }
@@ -88,7 +98,8 @@ final class Forecast {
     }
 
     double pieceLeft(Worker worker) {
-        return worker.run == null ? 0 : secondsFor(worker, worker.run.workLeft());
+        Run run = worker.run;
+        return run == null ? 0 : Math.min(secondsFor(worker, run.workLeft()), Math.max(0, run.endsBy - board.now()));
     }
 
     /** What no plan can take from the worker without ending its piece. */
@@ -98,6 +109,14 @@ final class Forecast {
 
     double backlog(Worker worker) {
         return committed(worker) + secondsFor(worker, worker.work(false));
+    }
+
+    /** How long these workers need if they even out their backlogs. */
+    double together(List<Worker> workers) {
+        double work = workers.stream()
+                .mapToDouble(worker -> backlog(worker) * board.speed(worker))
+                .sum();
+        return work / workers.stream().mapToDouble(board::speed).sum();
     }
 
     /** A share that takes less than this is not worth the piece that it needs. */

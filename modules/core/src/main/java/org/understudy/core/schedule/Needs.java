@@ -10,6 +10,8 @@ import org.understudy.core.history.NodeOutlook;
 final class Needs {
     /** About the time that a container takes to be ready. */
     private static final double LEAD_SECONDS = 10;
+
+    private static final double KEEP_FOR_REDUCES_SECONDS = 3 * LEAD_SECONDS;
     /** A short reduce phase is over before a standby could be of use. */
     private static final double REDUCE_SECONDS_WORTH_A_STANDBY = 20;
 
@@ -82,13 +84,19 @@ final class Needs {
         }
         int copies = copier.wanted(MAP);
         int uselessForCopies = copies > 0 ? census.spareButSlow : 0;
-        return Math.min(unfinished, board.job.mapPhase().runningLimit()) + pool.wanted() + copies + uselessForCopies;
+        int limit = board.job.mapPhase().runningLimit();
+        int oneEach = Math.min(unfinished + census.copying, limit) + pool.wanted() + copies + uselessForCopies;
+        // Helpers are among those at work, and must not make a waiting map's worker look like one too many.
+        return Math.max(oneEach, Math.min(census.mapping + board.tasks.unplaced(MAP), limit));
     }
 
     /** For the reduces that have no worker yet, and a standby. */
     int reduceWorkersWorthHolding() {
         if (board.tasks.unfinished(REDUCE) == 0) {
             return 0;
+        }
+        if (forecast.mapsLeft() > KEEP_FOR_REDUCES_SECONDS) {
+            return startableReduces() + copier.wanted(REDUCE);
         }
         int standby = board.tasks.unfinished(MAP) == 0 ? Math.min(1, pool.wanted()) : 0;
         return Math.min(board.tasks.unplaced(REDUCE), board.freeSlots(REDUCE)) + copier.wanted(REDUCE) + standby;

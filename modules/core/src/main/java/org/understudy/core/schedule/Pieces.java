@@ -40,7 +40,7 @@ final class Pieces {
             }
             double interval = board.intervalFor(worker);
             long bytes = board.detector.knowsSpeeds()
-                    ? Math.max(1, Math.round(board.speed(worker) * interval / task.cost))
+                    ? Math.max(worker.leastPieceBytes, (long) Math.ceil(board.speed(worker) * interval / task.cost))
                     : Math.max(SMALLEST_FIRST_PIECE, task.size() / FIRST_PIECES_IN_A_TASK);
             double limit = worker.node.isProfiled() ? interval * OVERRUN : interval;
             start(worker, worker.cutFront(at, bytes, bytes / 5), Duration.ofMillis(Math.round(1000 * limit)));
@@ -58,6 +58,10 @@ final class Pieces {
         if (!task.crew.contains(worker)) {
             task.crew.add(worker);
         }
+        if (task != worker.lastTask) {
+            worker.latestRate = 0;
+        }
+        worker.lastTask = task;
         worker.run = run;
         worker.jvm = Worker.Jvm.SHARED;
         board.workers.occupy(worker);

@@ -2,12 +2,10 @@ package org.understudy.core.schedule;
 
 import java.time.Duration;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import org.understudy.core.straggler.NodeProfile;
 import org.understudy.core.straggler.NodeProfile.Standing;
 import org.understudy.core.straggler.Sample;
 
@@ -17,7 +15,11 @@ import org.understudy.core.straggler.Sample;
  */
 final class Profiler {
     private static final double FIRST_PROBE_SECONDS = 6;
-    private static final double CROSS_CHECK_SECONDS = 2;
+    private static final double CROSS_CHECK_SECONDS = 1.7;
+    private static final double FINE_CROSS_CHECK_SECONDS = 5;
+    /** How far ahead of a normal worker its input is still taken to be ordinary. */
+    private static final double NEARBY_SECONDS = 15;
+
     private static final double REPEAT_PROBE_SECONDS = 3.5;
     private static final double REPEAT_EVERY_SECONDS = 25;
     private static final double HIGHEST_COST = 10;
@@ -26,7 +28,7 @@ final class Profiler {
     private final Board board;
     private final Forecast forecast;
     private final Pieces pieces;
-    private final Map<NodeProfile, Task> lastRead = new HashMap<>();
+
     private List<Worker> lenders = List.of();
 
     Profiler(Board board, Forecast forecast, Pieces pieces) {
@@ -56,18 +58,20 @@ final class Profiler {
         Task task = run.share.task();
         worker.node.sawRecord(board.now() - seconds);
         worker.node.addPieceTimes(communication, computation);
-        worker.node.add(new Sample(bytes, seconds, false), task.key.index());
+        worker.node.add(new Sample(bytes, seconds + board.interval.fixedCost(), false));
         if (!run.coldStart) {
             board.interval.observe(Board.seconds(signal.fixedCost()));
         }
         boolean timed = worker.meter.stretchSeconds() >= 1;
+        worker.leastPieceBytes = timed ? 0 : Math.round(2 * bytes);
         double rate = timed ? worker.meter.stretchRate() : bytes / seconds;
         if (!timed && task.cost > 1 && rate > 0) {
             recost(task, board.speed(worker) / rate);
         }
         if (run.doubtedInput != null && worker.node.standing() == Standing.DOUBTED) {
             double cost = 1 / board.detector.relativeSpeed(worker.node);
-            if (!board.detector.crossCheck(worker.node, rate)) {
+            board.detector.crossCheck(worker.node, rate, worker.meter.ranSteadily());
+            if (worker.node.standing() == Standing.NORMAL) {
                 recost(run.doubtedInput, cost);
             }
         }
@@ -89,7 +93,7 @@ final class Profiler {
                     && run.doubtedInput == null
                     && worker.node.standing() == Standing.DOUBTED
                     && !worker.suspected
-                    && lender(worker, CROSS_CHECK_SECONDS).isPresent()) {
+                    && lender(worker, crossCheckSeconds(worker)).isPresent()) {
                 pieces.end(worker);
             }
         }
@@ -99,9 +103,9 @@ final class Profiler {
         if (worker.node.standing() != Standing.DOUBTED || !worker.meter.isWarm()) {
             return false;
         }
-        Run run = probe(worker, CROSS_CHECK_SECONDS);
+        Run run = probe(worker, crossCheckSeconds(worker));
         if (run != null) {
-            run.doubtedInput = lastRead.getOrDefault(worker.node, run.share.task());
+            run.doubtedInput = Objects.requireNonNullElse(worker.lastUndoubtedOn, run.share.task());
         }
         return run != null;
     }
@@ -115,7 +119,7 @@ final class Profiler {
             return probe(worker, worker.meter.isWarm() ? REPEAT_PROBE_SECONDS : FIRST_PROBE_SECONDS) != null;
         }
         return worker.node.standing() == Standing.STRAGGLER
-                && board.now() - worker.idleSince >= REPEAT_EVERY_SECONDS
+                && (!worker.node.isWellProfiled() || board.now() - worker.idleSince >= REPEAT_EVERY_SECONDS)
                 && probe(worker, REPEAT_PROBE_SECONDS) != null;
     }
 
@@ -130,15 +134,23 @@ final class Profiler {
         if (sample == null) {
             return;
         }
+        worker.latestRate = sample.rate();
         if (task.cost > 1) {
             // The input is known to be odd, so its rate tells about the input and not about the node.
             recost(task, Math.min(HIGHEST_COST, board.speed(worker) / sample.rate()));
             return;
         }
-        worker.node.add(sample, task.key.index());
-        if (worker.node.standing() == Standing.NORMAL) {
-            lastRead.put(worker.node, task);
+        worker.node.add(sample);
+        if (sample.warm() && worker.runsWhole()) {
+            worker.node.sampledWholeTask(task.key.index());
         }
+        if (worker.node.standing() == Standing.NORMAL) {
+            worker.lastUndoubtedOn = task;
+        }
+    }
+
+    private double crossCheckSeconds(Worker worker) {
+        return board.detector.isFarSlower(worker.node) ? CROSS_CHECK_SECONDS : FINE_CROSS_CHECK_SECONDS;
     }
 
     private static void recost(Task task, double cost) {
@@ -152,10 +164,10 @@ final class Profiler {
         if (lender == null) {
             return null;
         }
-        double speed = Math.min(board.detector.medianSpeed(), 1.5 * board.speed(worker));
-        Share share = lender.cutFront(0, Math.max(1, Math.round(speed * seconds)), 0);
+        Share share = lender.cutFront(0, Math.max(1, Math.round(board.detector.medianSpeed() * seconds)), 0);
         Run run = pieces.start(worker, share, Duration.ofMillis(Math.round(1000 * seconds)));
         run.lender = lender;
+        run.endsBy = board.now() + seconds;
         return run;
     }
 
@@ -165,16 +177,23 @@ final class Profiler {
                 .filter(lender -> lender.node != borrower.node && canLend(lender))
                 .filter(lender ->
                         forecast.secondsFor(lender, lender.shares.get(0).work()) > 2 * seconds)
-                .max(Comparator.comparingDouble(board::speed));
+                .max(Comparator.comparing(
+                                (Worker lender) -> lender.shares.get(0).task() != borrower.lastUndoubtedOn)
+                        .thenComparingDouble(board::speed));
     }
 
     private boolean canLend(Worker worker) {
-        if (worker.shares.isEmpty() || !worker.isDependable() || worker.duty == Worker.Duty.ENTRUSTED) {
+        Run run = worker.run;
+        if (run == null || worker.shares.isEmpty() || !worker.isDependable() || worker.duty == Worker.Duty.ENTRUSTED) {
             return false;
         }
         Share next = worker.shares.get(0);
+        long ahead = next.range().start() - run.position;
         return worker.node.standing() == Standing.NORMAL
-                && worker.node.measuredSpeed() >= 0.75 * board.detector.medianSpeed()
+                && worker.latestRate >= 0.7 * board.detector.medianSpeed()
+                && next.task() == run.share.task()
+                && ahead >= 0
+                && ahead <= NEARBY_SECONDS * worker.latestRate
                 && !next.pinned()
                 && next.task().cost == 1
                 && next.task().home() != null;

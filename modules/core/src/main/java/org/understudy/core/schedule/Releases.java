@@ -31,23 +31,6 @@ final class Releases {
     private final Wait mapsStarving = new Wait();
     private final Wait reducesLacking = new Wait();
 
-    /** How long a condition has held without a break. */
-    private static final class Wait {
-        private double since = Double.NaN;
-
-        double seconds(boolean holds, double now) {
-            if (!holds || Double.isNaN(since)) {
-                since = holds ? now : Double.NaN;
-                return 0;
-            }
-            return now - since;
-        }
-
-        void restart() {
-            since = Double.NaN;
-        }
-    }
-
     Releases(Board board, Needs needs, BackupPool pool, Pieces pieces, Attempts attempts, Recoveries recoveries) {
         this.board = board;
         this.needs = needs;

@@ -16,6 +16,8 @@ final class Run {
     /** For a probe: the worker from whose share it was taken, and who gets back what is left. */
     @Nullable
     Worker lender;
+    /** For a probe, whose range may be far longer than its time allows. */
+    double endsBy = Double.POSITIVE_INFINITY;
     /** For a cross-check: the task on which the node was slow. */
     @Nullable
     Task doubtedInput;

@@ -52,8 +52,8 @@ final class Worker {
     Jvm jvm = Jvm.UNUSED;
     Duty duty = Duty.REGULAR;
     double idleSince;
-    /** Seconds of work before it, as of the last review. */
-    double backlog;
+    /** Of its last sample, if that was taken on the task that it is reading now; else 0. */
+    double latestRate;
 
     /** Why it is to be released as soon as that is safe. */
     @Nullable
@@ -66,6 +66,14 @@ final class Worker {
     Attempt attempt;
 
     boolean assembling;
+
+    @Nullable
+    Task lastTask;
+    /** The task that it was reading when its node was last taken for normal: the input to blame, if not the node. */
+    @Nullable
+    Task lastUndoubtedOn;
+    /** Pieces too short to be timed double, or a speed that was once measured too low would never be put right. */
+    long leastPieceBytes;
 
     Worker(WorkerName name, NodeProfile node, TaskKind grantedFor) {
         this.name = name;
@@ -104,7 +112,11 @@ final class Worker {
 
     /** Nothing runs on it and nothing waits for it. */
     boolean isSpare() {
-        return !isBusy() && shares.isEmpty() && homes.isEmpty();
+        return hasNothingToRead() && homes.isEmpty();
+    }
+
+    boolean hasNothingToRead() {
+        return !isBusy() && shares.isEmpty();
     }
 
     boolean isBackup() {

@@ -28,6 +28,7 @@ public final class NodeProfile {
     private double computationSeconds;
     private int lastTask = -1;
     int tasksSinceDoubt;
+    int failedChecks;
 
     NodeProfile(NodeName name, double failuresPerHour, double expectedRelativeSpeed) {
         this.name = name;
@@ -41,12 +42,16 @@ public final class NodeProfile {
         }
     }
 
-    public void add(Sample sample, int task) {
+    public void add(Sample sample) {
         if (!sample.warm()) {
             leastSpeed = Math.max(leastSpeed, sample.rate());
             return;
         }
         window.add(sample.rate());
+    }
+
+    /** A map that cannot be cut allows no probe, so being slow on several of them must do as a cross-check. */
+    public void sampledWholeTask(int task) {
         if (task != lastTask) {
             lastTask = task;
             tasksSinceDoubt++;
@@ -77,6 +82,11 @@ public final class NodeProfile {
 
     public boolean isProfiled() {
         return window.size() >= SAMPLES_FOR_A_PROFILE;
+    }
+
+    /** Two samples tell a slow node from a fast one; sharing out by speed wants more. */
+    public boolean isWellProfiled() {
+        return window.size() == SpeedWindow.CAPACITY;
     }
 
     /** 0 until something is measured. */

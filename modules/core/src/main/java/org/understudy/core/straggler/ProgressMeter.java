@@ -17,11 +17,13 @@ public final class ProgressMeter {
     private double sampledSeconds;
     private double stretchBytes;
     private double stretchSeconds;
+    private double longestGap;
 
     public void beginStretch() {
         anchored = false;
         stretchBytes = 0;
         stretchSeconds = 0;
+        longestGap = 0;
     }
 
     /** Leaves the time since the last heartbeat out, as when the worker was silent. */
@@ -39,6 +41,7 @@ public final class ProgressMeter {
             openSeconds += now - time;
             stretchBytes += bytes;
             stretchSeconds += now - time;
+            longestGap = Math.max(longestGap, now - time);
         }
         anchored = true;
         position = newPosition;
@@ -53,6 +56,11 @@ public final class ProgressMeter {
     /** How much of this stretch the heartbeats have timed. */
     public double stretchSeconds() {
         return stretchSeconds;
+    }
+
+    /** Whether this stretch was timed, and ran without a pause that could pass for slowness. */
+    public boolean ranSteadily() {
+        return stretchSeconds > 0 && longestGap < SAMPLE_SECONDS;
     }
 
     public double stretchRate() {

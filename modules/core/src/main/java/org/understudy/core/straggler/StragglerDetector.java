@@ -23,6 +23,7 @@ public final class StragglerDetector {
 
     private static final int LATEST = 3;
     private static final double FAR_SLOWER = 0.55;
+    private static final double CRAWLING = 0.3;
     private static final double STANDARD_ERRORS = 3;
     private static final double CHANGE_WORTH_REPORTING = 1.3;
     private static final int OTHER_TASKS_TO_CONVICT = 2;
@@ -76,9 +77,14 @@ public final class StragglerDetector {
                     .toArray()[nodes.size() / 2];
         }
         for (NodeProfile node : nodes.values()) {
-            if (node.isProfiled() && !node.lost && knowsSpeeds()) {
+            if (node.lost || !knowsSpeeds()) {
+                continue;
+            }
+            if (node.isProfiled()) {
                 judge(node);
                 reportIfChanged(node);
+            } else if (node.window.size() > 0 && node.measuredSpeed() < CRAWLING * medianSpeed) {
+                doubtIfSlow(node);
             }
         }
     }
@@ -97,7 +103,8 @@ public final class StragglerDetector {
 
     /** The speed to plan with: as measured, or for a node without a profile what its history suggests. */
     public double speed(NodeProfile node) {
-        double expected = node.isProfiled() ? LEAST_RELATIVE_SPEED : node.expectedRelativeSpeed();
+        boolean measured = node.isProfiled() || node.standing != Standing.NORMAL;
+        double expected = measured ? LEAST_RELATIVE_SPEED : node.expectedRelativeSpeed();
         return Math.max(node.measuredSpeed(), Math.max(expected, LEAST_RELATIVE_SPEED) * medianSpeed());
     }
 
@@ -114,20 +121,22 @@ public final class StragglerDetector {
         return node.standing != Standing.NORMAL || (!node.isProfiled() && node.expectedRelativeSpeed() < 1 - threshold);
     }
 
+    public boolean isFarSlower(NodeProfile node) {
+        return relativeSpeed(node) < FAR_SLOWER;
+    }
+
     /**
-     * Settles a doubt by the node's rate on input that is known to be ordinary.
-     *
-     * @return true if the node is slow, false if its input was costly
+     * Weighs a doubted node's rate on input that is known to be ordinary. Where noise or one pause could explain a slow
+     * result, the doubt stands until a second one.
      */
-    public boolean crossCheck(NodeProfile node, double rateOnOrdinaryInput) {
-        double halfway = Math.sqrt(speed(node) * medianSpeed());
-        double stillSlow = Math.min((1 - threshold) * medianSpeed(), Math.max(halfway, FAR_SLOWER * medianSpeed()));
-        if (rateOnOrdinaryInput < stillSlow) {
+    public void crossCheck(NodeProfile node, double rateOnOrdinaryInput, boolean steady) {
+        boolean far = isFarSlower(node);
+        double halfwayToNormal = Math.max(FAR_SLOWER, Math.sqrt(relativeSpeed(node)));
+        if (rateOnOrdinaryInput >= Math.min(1 - threshold, far ? halfwayToNormal : 1) * medianSpeed()) {
+            acquit(node);
+        } else if ((far && steady) || ++node.failedChecks > 1) {
             convict(node, "it is as slow on input that another node found ordinary");
-            return true;
         }
-        acquit(node);
-        return false;
     }
 
     public void convict(NodeProfile node, String evidence) {
@@ -148,7 +157,7 @@ public final class StragglerDetector {
         Map<String, Double> speeds = new TreeMap<>();
         int told = 0;
         for (NodeProfile node : nodes.values()) {
-            boolean unexplained = node.standing != Standing.STRAGGLER && relativeSpeed(node) < FAR_SLOWER;
+            boolean unexplained = node.standing != Standing.STRAGGLER && isFarSlower(node);
             if (node.isProfiled() && node.standing != Standing.DOUBTED && !unexplained) {
                 speeds.merge(node.name().host(), relativeSpeed(node), Math::max);
                 told++;
@@ -203,9 +212,10 @@ public final class StragglerDetector {
         if (farSlower) {
             window.keepLatest(LATEST);
         }
-        if (farSlower || steadilySlower) {
+        if (node.standing == Standing.NORMAL && (farSlower || steadilySlower)) {
             node.standing = Standing.DOUBTED;
             node.tasksSinceDoubt = 0;
+            node.failedChecks = 0;
         }
     }
 

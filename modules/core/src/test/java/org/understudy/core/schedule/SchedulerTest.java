@@ -1,0 +1,192 @@
+package org.understudy.core.schedule;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.understudy.core.job.TaskKind.MAP;
+import static org.understudy.core.job.TaskKind.REDUCE;
+import static org.understudy.core.schedule.Script.map;
+import static org.understudy.core.schedule.Script.only;
+import static org.understudy.core.schedule.Script.reduce;
+import static org.understudy.core.schedule.Script.worker;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.understudy.core.job.AttemptKey;
+import org.understudy.core.job.TaskKey;
+
+class SchedulerTest {
+    @Test
+    void asksForAWorkerAMapAndAStandby() {
+        Script script = new Script(4, 1, true, true);
+
+        assertThat(script.scheduler.demand()).isEqualTo(new Demand(5, 0, Map.of("local", 4), Set.of()));
+    }
+
+    @Test
+    void givesBackWhatYarnGrantsTooManyAndDoesNotAskAgain() {
+        Script script = new Script(1, 1, true, true);
+        List.of("a", "b", "c").forEach(name -> script.grant(name, MAP));
+
+        assertThat(only(Order.Release.class, script.pass(1))).hasSize(1);
+        assertThat(script.scheduler.demand().mapWorkers()).isZero();
+    }
+
+    @Test
+    void resumesFromTheLastCheckpointAndIgnoresTheFencedWorker() {
+        Script script = new Script(1, 1, true, true);
+        Order.RunPiece first =
+                only(Order.RunPiece.class, script.start("a", MAP)).get(0);
+        script.start("standby", MAP);
+        Order.RunPiece second =
+                only(Order.RunPiece.class, script.finish(first, 1000)).get(0);
+        script.saved("a", first.piece());
+
+        assertThat(only(Order.Kill.class, script.send(new Signal.WorkerLost(worker("a"), true))))
+                .extracting(Order.Kill::attempt)
+                .containsExactly(map(0, 0));
+        assertThat(script.finish(second, 2000)).isEmpty();
+        assertThat(script.saved("a", second.piece())).isEmpty();
+        script.send(new Signal.AttemptEnded(map(0, 0)));
+        List<Order> orders = script.send(new Signal.AttemptWaiting(map(0, 1)));
+
+        assertThat(orders).first().isEqualTo(new Order.Home(worker("standby"), map(0, 1)));
+        assertThat(only(Order.RunPiece.class, orders).get(0).range().start()).isEqualTo(1000);
+        assertThat(script.scheduler.progress(TaskKey.map(0))).isEqualTo(1000.0 / Script.LENGTH);
+    }
+
+    @Test
+    void restoresAWholeMapWithoutUsingUpTheJvm() {
+        Script script = new Script(1, 1, false, true);
+        long piece = only(Order.RunWhole.class, script.start("a", MAP))
+                .get(0)
+                .saveAs()
+                .orElseThrow();
+        assertThat(script.send(new Signal.AttemptSucceeded(map(0, 0)))).isEmpty();
+        assertThat(only(Order.Release.class, script.saved("a", piece))).hasSize(1);
+        assertThat(script.scheduler.isSaved(TaskKey.map(0))).isTrue();
+
+        script.send(new Signal.AttemptWaiting(map(0, 1)));
+
+        assertThat(script.start("b", MAP))
+                .containsExactly(
+                        new Order.Home(worker("b"), map(0, 1)),
+                        new Order.Assemble(worker("b"), map(0, 1), List.of(piece)));
+        assertThat(only(Order.RunWhole.class, script.send(new Signal.AttemptSucceeded(map(0, 1)))))
+                .extracting(Order.RunWhole::attempt)
+                .containsExactly(reduce(0));
+    }
+
+    @Test
+    void aRecalledWorkerEndsItsPieceAndSavesItBeforeItGoes() {
+        Script script = new Script(1, 1, true, true);
+        Order.RunPiece run = only(Order.RunPiece.class, script.start("a", MAP)).get(0);
+
+        assertThat(script.send(new Signal.WorkerRecalled(worker("a"))))
+                .containsExactly(new Order.EndPiece(worker("a"), run.piece()));
+        assertThat(script.finish(run, 1000)).isEmpty();
+        assertThat(script.saved("a", run.piece())).hasExactlyElementsOfTypes(Order.Kill.class, Order.Release.class);
+    }
+
+    @Test
+    void aSuspectGetsNoNewWorkUntilItIsCleared() {
+        Script script = new Script(1, 1, true, true);
+        Order.RunPiece run = only(Order.RunPiece.class, script.start("a", MAP)).get(0);
+        script.send(new Signal.WorkerSuspected(worker("a"), true));
+
+        assertThat(script.finish(run, 1000)).isEmpty();
+        assertThat(script.send(new Signal.WorkerSuspected(worker("a"), false)))
+                .hasExactlyElementsOfTypes(Order.RunPiece.class);
+    }
+
+    @Test
+    void aLostMapTakesTheContainerOfTheReduceThatHasDoneLeast() {
+        Script script = new Script(2, 2, false, false);
+        script.start("a", MAP);
+        script.start("e", MAP);
+        script.send(new Signal.AttemptSucceeded(map(1, 0)));
+        script.send(new Signal.WorkerLost(worker("e"), false));
+        script.send(new Signal.AttemptSucceeded(map(0, 0)));
+        script.send(new Signal.WorkerLost(worker("a"), true));
+        script.start("b", REDUCE);
+        script.start("c", REDUCE);
+        script.send(new Signal.AttemptProgress(reduce(0), 0.2));
+        script.send(new Signal.AttemptProgress(reduce(1), 0.1));
+        script.send(new Signal.AttemptWaiting(map(0, 1)));
+
+        assertThat(script.pass(4)).isEmpty();
+        assertThat(only(Order.Kill.class, script.pass(2)))
+                .extracting(Order.Kill::attempt)
+                .containsExactly(reduce(1));
+
+        script.send(new Signal.WorkerLost(worker("c"), false));
+        script.send(new Signal.AttemptEnded(reduce(1)));
+        script.send(new Signal.AttemptWaiting(new AttemptKey(TaskKey.reduce(1), 1)));
+        assertThat(script.scheduler.demand().reduceWorkers()).isZero();
+        script.start("d", MAP);
+        script.pass(1);
+        assertThat(script.scheduler.demand().reduceWorkers()).isOne();
+    }
+
+    @Test
+    void underPressureTheStandbyGoesAndReusedWorkersFollowAfterAMinute() {
+        Script script = new Script(1, 1, true, true);
+        Order.RunPiece run = only(Order.RunPiece.class, script.start("a", MAP)).get(0);
+        script.start("standby", MAP);
+        script.send(new Signal.Pressure(true));
+
+        assertThat(only(Order.Release.class, script.pass(61)))
+                .extracting(Order.Release::worker)
+                .containsExactly(worker("standby"));
+        assertThat(script.scheduler.demand().mapWorkers()).isZero();
+
+        for (List<Order.RunPiece> next = List.of(run); !next.isEmpty(); ) {
+            Order.RunPiece piece = next.get(0);
+            next = only(Order.RunPiece.class, script.finish(piece, piece.range().end()));
+            script.saved("a", piece.piece());
+        }
+        assertThat(script.send(new Signal.AttemptSucceeded(map(0, 0)))).hasExactlyElementsOfTypes(Order.Release.class);
+        assertThat(script.scheduler.demand().reduceWorkers()).isOne();
+    }
+
+    @Test
+    void wholeMapsAvoidSlowHostsUntilTheyWaitForRoom() {
+        Script script = new Script(2, 1, false, true);
+        assertThat(script.scheduler.demand().avoidedHosts()).containsExactly(Script.SLOW_IN_HISTORY);
+
+        script.pass(6);
+
+        assertThat(script.scheduler.demand().avoidedHosts()).isEmpty();
+    }
+
+    @Test
+    void aWholeMapWaitsForAFasterWorkerThatIsStarting() {
+        Script script = new Script(1, 1, false, true);
+        script.grant("fast", MAP);
+        script.pass(6);
+
+        assertThat(script.start(Script.SLOW_IN_HISTORY, MAP)).isEmpty();
+        assertThat(script.send(new Signal.WorkerReady(worker("fast")))).hasExactlyElementsOfTypes(Order.RunWhole.class);
+    }
+
+    @Test
+    void aCopyThatComesAfterItsTaskSucceededDoesNotUndoTheSuccess() {
+        Script script = new Script(2, 1, false, true);
+        script.start("a", MAP);
+        script.start("b", MAP);
+        List<Order> orders = new ArrayList<>();
+        for (int second = 1; second < 10; second++) {
+            script.send(new Signal.AttemptProgress(map(0, 0), second / 60.0));
+            script.send(new Signal.AttemptProgress(map(1, 0), second / 300.0));
+            orders.addAll(script.pass(1));
+        }
+        assertThat(orders).containsExactly(new Order.Copy(TaskKey.map(1)));
+
+        script.send(new Signal.AttemptSucceeded(map(1, 0)));
+        script.send(new Signal.AttemptWaiting(map(1, 1)));
+        script.send(new Signal.AttemptEnded(map(1, 1)));
+
+        assertThat(script.scheduler.progress(TaskKey.map(1))).isEqualTo(1);
+    }
+}
