@@ -1,0 +1,53 @@
+package org.understudy.reliability.invariant;
+
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import org.understudy.core.job.AttemptKey;
+import org.understudy.core.job.WorkerName;
+import org.understudy.core.schedule.Order;
+import org.understudy.core.schedule.Signal;
+
+/** An attempt starts once, while it waits; its pieces and assembly need its home, which is not released before it. */
+final class AttemptsStartOnce implements Invariant {
+    private final Set<AttemptKey> waiting = new HashSet<>();
+    private final Map<AttemptKey, WorkerName> homes = new HashMap<>();
+
+    @Override
+    public String name() {
+        return "an attempt starts once and keeps its home";
+    }
+
+    @Override
+    public void onSignal(Signal signal) {
+        if (signal instanceof Signal.AttemptWaiting report) {
+            waiting.add(report.attempt());
+        } else if (signal instanceof Signal.AttemptEnded report) {
+            waiting.remove(report.attempt());
+            homes.remove(report.attempt());
+        } else if (signal instanceof Signal.AttemptSucceeded report) {
+            homes.remove(report.attempt());
+        }
+    }
+
+    @Override
+    public void onOrder(Order order) {
+        if (order instanceof Order.RunWhole whole) {
+            Violation.unless(waiting.remove(whole.attempt()), "the attempt is not waiting", order);
+        } else if (order instanceof Order.Home home) {
+            Violation.unless(waiting.remove(home.attempt()), "the attempt is not waiting", order);
+            homes.put(home.attempt(), home.worker());
+        } else if (order instanceof Order.Kill kill) {
+            homes.remove(kill.attempt());
+        } else if (order instanceof Order.RunPiece run) {
+            WorkerName home = homes.get(run.attempt());
+            Violation.unless(home != null, "the attempt has no home", order);
+            Violation.unless(run.save() || run.worker().equals(home), "an unsaved piece runs away from home", order);
+        } else if (order instanceof Order.Assemble assemble) {
+            Violation.unless(assemble.worker().equals(homes.get(assemble.attempt())), "this is not the home", order);
+        } else if (order instanceof Order.Release release) {
+            Violation.unless(!homes.containsValue(release.worker()), "the worker is a home", order);
+        }
+    }
+}

@@ -1,0 +1,64 @@
+package org.understudy.reliability.invariant;
+
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import org.understudy.core.job.JobShape;
+import org.understudy.core.job.TaskKind;
+import org.understudy.core.job.WorkerName;
+import org.understudy.core.schedule.Order;
+import org.understudy.core.schedule.Signal;
+
+/** A task that is not divisible has a JVM to itself, and every task runs in a container that suits it. */
+final class NoJvmSharedByAWholeTask implements Invariant {
+    private final JobShape job;
+    private final Map<WorkerName, TaskKind> kinds = new HashMap<>();
+    private final Set<WorkerName> used = new HashSet<>();
+    private final Set<WorkerName> usedUp = new HashSet<>();
+    private boolean divisionRefused;
+
+    NoJvmSharedByAWholeTask(JobShape job) {
+        this.job = job;
+    }
+
+    @Override
+    public String name() {
+        return "no JVM is shared by a task that is not divisible";
+    }
+
+    @Override
+    public void onSignal(Signal signal) {
+        if (signal instanceof Signal.WorkerGranted granted) {
+            kinds.put(granted.worker(), granted.kind());
+        }
+        divisionRefused |= signal instanceof Signal.DivisionRefused;
+    }
+
+    @Override
+    public void onOrder(Order order) {
+        if (order instanceof Order.RunPiece run) {
+            Violation.unless(isDivisible(TaskKind.MAP), "maps are not divisible", order);
+            enter(run.worker(), TaskKind.MAP, true, order);
+        } else if (order instanceof Order.RunWhole whole) {
+            enter(whole.worker(), whole.attempt().task().kind(), true, order);
+        } else if (order instanceof Order.Assemble assemble) {
+            enter(assemble.worker(), TaskKind.MAP, assemble.pieces().size() > 1, order);
+        }
+    }
+
+    private void enter(WorkerName worker, TaskKind kind, boolean runsUserCode, Order order) {
+        Violation.unless(job.workersInterchangeable() || kinds.get(worker) == kind, "the container is wrong", order);
+        Violation.unless(!usedUp.contains(worker), "the JVM is used up", order);
+        if (runsUserCode) {
+            Violation.unless(used.add(worker) || isDivisible(kind), "the JVM was used before", order);
+            if (!isDivisible(kind)) {
+                usedUp.add(worker);
+            }
+        }
+    }
+
+    private boolean isDivisible(TaskKind kind) {
+        return job.phase(kind).divisible() && !(divisionRefused && kind == TaskKind.MAP);
+    }
+}

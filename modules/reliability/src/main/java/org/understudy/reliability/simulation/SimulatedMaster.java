@@ -1,0 +1,163 @@
+package org.understudy.reliability.simulation;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.understudy.core.detect.FaultDetector;
+import org.understudy.core.detect.Finding;
+import org.understudy.core.detect.Patience;
+import org.understudy.core.detect.ProbeResult;
+import org.understudy.core.event.JobEvent;
+import org.understudy.core.job.AttemptKey;
+import org.understudy.core.job.TaskKind;
+import org.understudy.core.job.WorkerName;
+import org.understudy.core.schedule.Demand;
+import org.understudy.core.schedule.Order;
+import org.understudy.core.schedule.Signal;
+
+/** What surrounds the scheduler in a real master: it takes containers, carries out orders and acts on verdicts. */
+final class SimulatedMaster {
+    private static final Patience PATIENCE = new Patience(Duration.ofSeconds(4), Duration.ofSeconds(10), Duration.ZERO);
+
+    private static final double PROBE_TIMEOUT_SECONDS = 1;
+
+    final SimulatedHadoop hadoop;
+    private final World world;
+    private final FaultDetector detector;
+    private Optional<String> failure = Optional.empty();
+    private int containers;
+
+    SimulatedMaster(World world, Consumer<JobEvent> log) {
+        this.world = world;
+        this.hadoop = new SimulatedHadoop(world, worker -> fence(worker, false));
+        this.detector = new FaultDetector(PATIENCE, world.instant(), log);
+    }
+
+    Optional<String> failure() {
+        return failure;
+    }
+
+    int containers() {
+        return containers;
+    }
+
+    void heard(SimulatedWorker worker) {
+        detector.heard(worker.name, world.instant()).forEach(this::actOn);
+    }
+
+    void ready(WorkerName name) {
+        withWorker(name, worker -> detector.watch(name, worker.node.name, world.instant()));
+    }
+
+    void watchForFaults() {
+        detector.tick(world.instant()).forEach(this::actOn);
+    }
+
+    /** YARN serves reduces first, as their priority is the higher, and now and then grants one container too many. */
+    void allocate(Demand demand) {
+        grant(demand.reduceWorkers(), TaskKind.REDUCE, demand);
+        boolean stale = demand.mapWorkers() > 0 && world.random.nextInt(20) == 0;
+        grant(demand.mapWorkers() + (stale ? 1 : 0), TaskKind.MAP, demand);
+    }
+
+    void carryOut(Order order) {
+        if (order instanceof Order.RunPiece run) {
+            withWorker(run.worker(), worker -> worker.run(run));
+        } else if (order instanceof Order.RunWhole whole) {
+            withAttempt(whole.worker(), whole.attempt(), worker -> worker.run(whole));
+        } else if (order instanceof Order.Assemble assemble) {
+            withAttempt(assemble.worker(), assemble.attempt(), worker -> worker.run(assemble));
+        } else if (order instanceof Order.EndPiece end) {
+            withWorker(end.worker(), worker -> worker.end(end.piece()));
+        } else if (order instanceof Order.Kill kill) {
+            hadoop.kill(kill.attempt());
+        } else if (order instanceof Order.Copy copy) {
+            hadoop.newAttempt(copy.task());
+        } else if (order instanceof Order.Release release) {
+            withWorker(release.worker(), this::stop);
+        } else if (order instanceof Order.FailJob fail) {
+            failure = Optional.of(fail.reason());
+        }
+    }
+
+    void fence(SimulatedWorker worker, boolean fault) {
+        if (world.workers.containsKey(worker.name)) {
+            stop(worker);
+            world.inbox.add(new Signal.WorkerLost(worker.name, fault));
+        }
+    }
+
+    /** A worker on a silent node hears nothing of this, and goes on for a moment when the node wakes. */
+    private void stop(SimulatedWorker worker) {
+        world.workers.remove(worker.name);
+        detector.forget(worker.name);
+        double unaware = world.responds(worker.node) ? 0 : Math.max(0, worker.node.silentUntil - world.now()) + 3;
+        if (unaware == 0) {
+            worker.node.containers.remove(worker);
+        } else {
+            world.after(unaware, () -> worker.node.containers.remove(worker));
+        }
+    }
+
+    private void grant(int count, TaskKind kind, Demand demand) {
+        for (int granted = 0; granted < count; granted++) {
+            List<World.Node> free = world.nodes.stream()
+                    .filter(node -> world.responds(node) && !node.judgedDead)
+                    .filter(node -> node.containers.size() < world.scenario.slots())
+                    .filter(node -> !demand.avoidedHosts().contains(node.name.host()))
+                    .toList();
+            if (free.isEmpty()) {
+                return;
+            }
+            World.Node node = world.oneOf(free);
+            SimulatedWorker worker = new SimulatedWorker(world, hadoop, new WorkerName("w" + ++containers), node);
+            node.containers.add(worker);
+            world.workers.put(worker.name, worker);
+            detector.watch(node.name, world.instant());
+            world.inbox.add(new Signal.WorkerGranted(worker.name, node.name, kind));
+        }
+    }
+
+    private void actOn(Finding finding) {
+        if (finding instanceof Finding.Probe probe) {
+            probe(world.node(probe.node()));
+        } else if (finding instanceof Finding.Suspected suspected) {
+            world.inbox.add(new Signal.WorkerSuspected(suspected.worker(), suspected.suspected()));
+        } else if (finding instanceof Finding.WorkerDead dead) {
+            withWorker(dead.worker(), worker -> fence(worker, true));
+        } else if (finding instanceof Finding.NodeDead dead) {
+            World.Node node = world.node(dead.node());
+            node.judgedDead = true;
+            new ArrayList<>(world.workers.values())
+                    .stream().filter(worker -> worker.node == node).forEach(worker -> fence(worker, true));
+            world.inbox.add(new Signal.NodeLost(node.name));
+            hadoop.loseOutputsOn(node);
+        } else if (finding instanceof Finding.NodeBack back) {
+            world.node(back.node()).judgedDead = false;
+            world.inbox.add(new Signal.NodeReturned(back.node()));
+        }
+    }
+
+    private void probe(World.Node node) {
+        ProbeResult result = node.crashed
+                ? ProbeResult.REFUSED
+                : world.responds(node) ? ProbeResult.ANSWERED : ProbeResult.UNANSWERED;
+        double wait = result == ProbeResult.UNANSWERED ? PROBE_TIMEOUT_SECONDS : 0;
+        world.after(
+                wait, () -> detector.probed(node.name, result, world.instant()).forEach(this::actOn));
+    }
+
+    /** The attempt may have ended while the order was made, with the signal still on its way. */
+    private void withAttempt(WorkerName name, AttemptKey attempt, Consumer<SimulatedWorker> action) {
+        withWorker(name, hadoop.isLive(attempt) ? action : worker -> fence(worker, false));
+    }
+
+    private void withWorker(WorkerName name, Consumer<SimulatedWorker> action) {
+        SimulatedWorker worker = world.workers.get(name);
+        if (worker != null) {
+            action.accept(worker);
+        }
+    }
+}

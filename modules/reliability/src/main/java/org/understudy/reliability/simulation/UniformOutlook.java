@@ -1,0 +1,26 @@
+package org.understudy.reliability.simulation;
+
+import java.util.OptionalDouble;
+import java.util.Set;
+import org.understudy.core.history.NodeOutlook;
+
+/** A cluster without a history: one failure rate for all, and no known speeds. */
+public record UniformOutlook(double rate) implements NodeOutlook {
+    /** The rate that the reliability paper assumes. */
+    public static final UniformOutlook TYPICAL = new UniformOutlook(1e-4);
+
+    @Override
+    public double failuresPerHour(String host) {
+        return rate;
+    }
+
+    @Override
+    public OptionalDouble relativeSpeed(String host) {
+        return OptionalDouble.empty();
+    }
+
+    @Override
+    public Set<String> hostsSlowerThan(double limit) {
+        return Set.of();
+    }
+}
