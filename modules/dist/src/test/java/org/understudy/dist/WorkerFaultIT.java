@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -112,6 +113,21 @@ class WorkerFaultIT {
         assertThat(trial.events(LifeEvent.JobFinished.class))
                 .extracting(LifeEvent.JobFinished::state)
                 .containsExactly("FAILED");
+    }
+
+    @Test
+    void aJobThatAllowsFailedMapsGoesOnWithoutThem() throws Exception {
+        Trial trial = trial().divisible()
+                .with("mapreduce.map.maxattempts", 1)
+                .with("mapreduce.map.failures.maxpercent", 50)
+                .with("mapreduce.job.reduce.slowstart.completedmaps", 1)
+                .file("a", 20);
+        try (OutputStream out = cluster.fileSystem().create(trial.input.suffix("/bad"))) {
+            out.write("lost words\nTHROW\n".getBytes(StandardCharsets.UTF_8));
+        }
+
+        trial.submit().awaitEnd();
+        trial.assertRightWords();
     }
 
     @Test

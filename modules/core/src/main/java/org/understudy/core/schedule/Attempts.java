@@ -7,6 +7,7 @@ import java.util.Objects;
 import java.util.OptionalLong;
 import org.understudy.core.event.PlanEvent;
 import org.understudy.core.job.AttemptKey;
+import org.understudy.core.job.TaskKey;
 import org.understudy.core.piece.Piece;
 import org.understudy.core.piece.Range;
 
@@ -71,6 +72,13 @@ final class Attempts {
             }
         }
         complete(task);
+        board.workers.wakeIdle(Workers.HANDFUL);
+    }
+
+    void givenUp(TaskKey key) {
+        Task task = board.tasks.get(key);
+        complete(task);
+        task.ledger.clear();
         board.workers.wakeIdle(Workers.HANDFUL);
     }
 

@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.List;
 import org.understudy.core.job.AttemptKey;
 import org.understudy.core.job.NodeName;
+import org.understudy.core.job.TaskKey;
 import org.understudy.core.job.TaskKind;
 import org.understudy.core.job.WorkerName;
 
@@ -26,6 +27,9 @@ public sealed interface Signal {
      * was divided, its pieces stay good, and the running ones go on.
      */
     record AttemptEnded(AttemptKey attempt) implements Signal {}
+
+    /** The task has failed for good, in a job that allows some to. */
+    record TaskGivenUp(TaskKey task) implements Signal {}
 
     /** YARN granted a container of this kind, and its JVM is starting. */
     record WorkerGranted(WorkerName worker, NodeName node, TaskKind kind) implements Signal {}

@@ -6,6 +6,7 @@ import org.apache.hadoop.mapreduce.Counters;
 import org.apache.hadoop.mapreduce.JobCounter;
 import org.apache.hadoop.mapreduce.v2.api.records.Phase;
 import org.apache.hadoop.mapreduce.v2.api.records.TaskAttemptState;
+import org.apache.hadoop.mapreduce.v2.api.records.TaskState;
 import org.apache.hadoop.mapreduce.v2.api.records.TaskType;
 import org.apache.hadoop.mapreduce.v2.app.job.Task;
 import org.apache.hadoop.mapreduce.v2.app.job.TaskAttempt;
@@ -71,6 +72,10 @@ final class Attempts {
 
     TaskAttemptState outcome(AttemptKey attempt) {
         return find(attempt).getState();
+    }
+
+    boolean hasFailedForGood(TaskKey task) {
+        return facts.job().getTask(facts.id(task)).getState() == TaskState.FAILED;
     }
 
     Counters counters(AttemptKey attempt) {

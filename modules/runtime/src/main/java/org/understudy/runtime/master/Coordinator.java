@@ -141,6 +141,9 @@ final class Coordinator {
             director.attemptRequested(attempt);
         } else if (event.getType() == ContainerAllocator.EventType.CONTAINER_DEALLOCATE) {
             director.reconcile(attempt);
+        } else {
+            // Hadoop says that an attempt failed from the middle of its task's transition.
+            loop.execute(() -> director.checkGivenUp(attempt.task()));
         }
     }
 
@@ -201,8 +204,10 @@ final class Coordinator {
                     .join();
         } else {
             eventLog.close();
+            // Workers end with their master. After a finished job they have been dismissed, and need the server to hear
+            // so.
+            server.stop();
         }
-        server.stop();
     }
 
     void deleteCheckpoints() throws IOException {

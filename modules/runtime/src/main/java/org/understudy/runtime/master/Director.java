@@ -15,6 +15,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.understudy.core.event.LifeEvent;
 import org.understudy.core.job.AttemptKey;
+import org.understudy.core.job.TaskKey;
 import org.understudy.core.job.TaskKind;
 import org.understudy.core.job.WorkerName;
 import org.understudy.core.schedule.Order;
@@ -114,6 +115,12 @@ final class Director {
             succeeded(attempt);
         } else {
             ended(attempt);
+        }
+    }
+
+    void checkGivenUp(TaskKey task) {
+        if (attempts.hasFailedForGood(task)) {
+            signal(new Signal.TaskGivenUp(task));
         }
     }
 

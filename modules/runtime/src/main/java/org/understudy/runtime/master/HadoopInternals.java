@@ -19,6 +19,15 @@ import org.apache.hadoop.yarn.api.records.ContainerLaunchContext;
 final class HadoopInternals {
     private HadoopInternals() {}
 
+    /** Hadoop's master does not exit at the job's end unless its own {@code main} ran. */
+    static void allowExit() {
+        try {
+            FieldUtils.writeStaticField(MRAppMaster.class, "mainStarted", true, true);
+        } catch (IllegalAccessException e) {
+            throw new IllegalStateException("Cannot let Hadoop's master exit", e);
+        }
+    }
+
     static byte[] spillKey(MRAppMaster master) {
         return (byte[]) field(master, "encryptedSpillKey");
     }

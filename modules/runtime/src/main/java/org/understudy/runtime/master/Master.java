@@ -51,6 +51,7 @@ final class Master extends MRAppMaster {
     }
 
     void run(JobConf conf) throws IOException, InterruptedException {
+        HadoopInternals.allowExit();
         initAndStartAppMaster(this, conf, conf.get(MRJobConfig.USER_NAME));
     }
 
@@ -158,13 +159,6 @@ final class Master extends MRAppMaster {
             }
             super.cleanupStagingDir();
         }
-    }
-
-    /** Hadoop turns its own exit off unless its own {@code main} ran. */
-    @Override
-    public void shutDownJob() {
-        super.shutDownJob();
-        System.exit(0);
     }
 
     /** Unlike Hadoop's hook, this never aborts the job: the next master may be using its output by now. */
