@@ -15,7 +15,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.understudy.core.event.FaultEvent;
 import org.understudy.core.event.LifeEvent;
+import org.understudy.core.history.NodeHistory;
 import org.understudy.dist.jobs.GatedOutputFormat;
+import org.understudy.runtime.store.NodeHistoryStore;
 import org.understudy.sandbox.cluster.ClusterSpec;
 import org.understudy.sandbox.cluster.Node;
 import org.understudy.sandbox.cluster.ProcessCluster;
@@ -61,6 +63,7 @@ class NodeFaultIT {
     /** Every block and every pipeline, the history file's too, has the frozen node in it. */
     @Test
     void aFrozenNodesFinishedMapIsRestoredAndNothingWaitsForIt() throws Exception {
+        NodeHistory before = new NodeHistoryStore(cluster.fileSystem()).read();
         Trial trial = trial().with("mapreduce.job.reduce.slowstart.completedmaps", 1)
                 .file("a", 200)
                 .file("b", "WAIT last")
@@ -86,6 +89,8 @@ class NodeFaultIT {
                 .singleElement()
                 .satisfies(lost -> assertThat(lost.restored()).isOne());
         assertThat(counters.findCounter(JobCounter.NUM_FAILED_MAPS).getValue()).isZero();
+        NodeHistory history = new NodeHistoryStore(cluster.fileSystem()).read();
+        assertThat(history.failuresPerHour(holder.name())).isGreaterThan(before.failuresPerHour(holder.name()));
     }
 
     @Test

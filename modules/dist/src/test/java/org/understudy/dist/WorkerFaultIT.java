@@ -13,6 +13,7 @@ import java.util.stream.Collectors;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.mapreduce.Counters;
 import org.apache.hadoop.mapreduce.JobStatus;
+import org.apache.hadoop.yarn.api.protocolrecords.KillApplicationRequest;
 import org.apache.hadoop.yarn.api.records.ContainerId;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -177,6 +178,19 @@ class WorkerFaultIT {
         Trial.until(
                 "the worker to end",
                 () -> cluster.container(worker.container()).processes().isEmpty());
+    }
+
+    @Test
+    void theClientDeletesTheCheckpointsOfAJobThatYarnKills() throws Exception {
+        Trial trial = trial().divisible().file("a", 500, "WAIT late").submit();
+        Trial.until("checkpoints", () -> !trial.checkpoints().isEmpty());
+        cluster.yarn()
+                .getResourceManager()
+                .getClientRMService()
+                .forceKillApplication(KillApplicationRequest.newInstance(trial.application()));
+
+        trial.awaitEnd();
+        assertThat(trial.checkpoints()).isEmpty();
     }
 
     private static Trial trial() throws IOException {

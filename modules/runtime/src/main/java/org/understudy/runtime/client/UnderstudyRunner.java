@@ -15,6 +15,7 @@ import org.apache.hadoop.yarn.api.records.ContainerLaunchContext;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.understudy.runtime.settings.Settings;
+import org.understudy.runtime.store.CheckpointStore;
 
 /** Hadoop's YARN client, but for the master that it starts and what it tells the user. */
 final class UnderstudyRunner extends YARNRunner {
@@ -34,6 +35,7 @@ final class UnderstudyRunner extends YARNRunner {
     private final Configuration conf;
     private final Map<String, Submission> submissions = new ConcurrentHashMap<>();
     private final Map<JobID, JobNarrator> narrators = new ConcurrentHashMap<>();
+    private final Map<JobID, Path> checkpoints = new ConcurrentHashMap<>();
 
     UnderstudyRunner(Configuration conf) {
         super(conf);
@@ -51,6 +53,7 @@ final class UnderstudyRunner extends YARNRunner {
             JobStatus status = super.submitJob(jobId, stagingFolder, credentials);
             say(submission.protection.announcement());
             if (submission.protection.launch().isPresent()) {
+                checkpoints.put(jobId, CheckpointStore.folderIn(staged.folder()));
                 narrate(jobId, staged);
             }
             return status;
@@ -79,6 +82,7 @@ final class UnderstudyRunner extends YARNRunner {
             if (narrator != null) {
                 narrator.conclude();
             }
+            deleteCheckpoints(jobId);
         }
         return status;
     }
@@ -106,6 +110,18 @@ final class UnderstudyRunner extends YARNRunner {
         }
         MasterContainer.startOurMaster(master, wanted.launch().get(), staged.uploadJar(jar), conf);
         return wanted;
+    }
+
+    /** A master that YARN has killed deletes nothing. */
+    private void deleteCheckpoints(JobID jobId) {
+        Path folder = checkpoints.remove(jobId);
+        if (folder != null) {
+            try {
+                folder.getFileSystem(conf).delete(folder, true);
+            } catch (IOException e) {
+                LOG.warn("Could not delete {}", folder, e);
+            }
+        }
     }
 
     private void narrate(JobID jobId, StagedJob staged) {

@@ -32,6 +32,9 @@ final class Containers {
             ContainerExitStatus.KILLED_BY_CONTAINER_SCHEDULER,
             WorkerProtocol.EXIT_CUT_OFF);
 
+    private static final Set<Integer> OVER_MEMORY =
+            Set.of(ContainerExitStatus.KILLED_EXCEEDED_PMEM, ContainerExitStatus.KILLED_EXCEEDED_VMEM);
+
     /** SIGKILL and SIGTERM, as a shell reports them. */
     private static final Set<Integer> SIGNALLED = Set.of(137, 143);
 
@@ -156,7 +159,9 @@ final class Containers {
         String evidence = code == ContainerExitStatus.PREEMPTED
                 ? "YARN preempted its container"
                 : "its container exited with code " + code;
-        if (NOT_THE_TASKS_DOING.contains(code)) {
+        // Earlier work may have grown the heap, and in a JVM of its own the task might have fitted.
+        boolean outgrown = OVER_MEMORY.contains(code) && worker.assignments > 1;
+        if (NOT_THE_TASKS_DOING.contains(code) || outgrown) {
             lost(worker, evidence);
         } else if (SIGNALLED.contains(code) && worker.ready) {
             killedFromOutside(worker, evidence, status.getDiagnostics());

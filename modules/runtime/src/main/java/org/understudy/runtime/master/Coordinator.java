@@ -299,6 +299,7 @@ final class Coordinator {
         reports.review();
         faults.review();
         containers.review();
+        director.reviewEmbargo();
     }
 
     /** An earlier master's maps may lie on nodes that have died since, its own among them. */

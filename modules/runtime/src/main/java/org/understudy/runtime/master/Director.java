@@ -18,6 +18,7 @@ import org.understudy.core.job.AttemptKey;
 import org.understudy.core.job.TaskKey;
 import org.understudy.core.job.TaskKind;
 import org.understudy.core.job.WorkerName;
+import org.understudy.core.piece.Piece;
 import org.understudy.core.schedule.Order;
 import org.understudy.core.schedule.Scheduler;
 import org.understudy.core.schedule.Signal;
@@ -118,6 +119,13 @@ final class Director {
         }
     }
 
+    void reviewEmbargo() {
+        hadoop.listener()
+                .embargo()
+                .liftUnless(
+                        map -> scheduler.pieces(map).stream().anyMatch(piece -> piece.state() == Piece.State.SAVING));
+    }
+
     void checkGivenUp(TaskKey task) {
         if (attempts.hasFailedForGood(task)) {
             signal(new Signal.TaskGivenUp(task));
@@ -173,7 +181,13 @@ final class Director {
         }
         roster.addOutput(new Roster.Output(attempt.key, attempt.worker.node));
         attempt.worker.assignment = null;
+        // A single reducer reads one run of a map or another, never a mix.
+        if (attempt.key.task().kind() == TaskKind.MAP && facts.job().getTotalReduces() > 1) {
+            hadoop.listener().embargo().impose(attempt.key.task());
+        }
         signal(new Signal.AttemptSucceeded(attempt.key));
+        // The signal may be waiting its turn.
+        hadoop.loop().execute(this::reviewEmbargo);
     }
 
     private void ended(Roster.Started attempt) {
@@ -280,6 +294,7 @@ final class Director {
 
     private void assign(
             RemoteWorker worker, Assignment.Kind kind, Roster.Started attempt, List<Long> pieces, Command command) {
+        worker.assignments++;
         worker.assignment = new Assignment(
                 kind, attempt.key, pieces, worker.send(command), hadoop.loop().now());
     }

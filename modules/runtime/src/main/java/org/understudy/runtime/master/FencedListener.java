@@ -34,6 +34,7 @@ final class FencedListener extends TaskAttemptListenerImpl {
     private final byte[] spillKey;
     private final Supplier<Coordinator> coordinator;
     private final Set<TaskAttemptID> done = ConcurrentHashMap.newKeySet();
+    private final Embargo embargo = new Embargo();
     private Wire.@Nullable Packed pendingTask;
 
     FencedListener(
@@ -69,6 +70,10 @@ final class FencedListener extends TaskAttemptListenerImpl {
         coordinator.get().attemptStopped(JobFacts.key(attempt));
     }
 
+    Embargo embargo() {
+        return embargo;
+    }
+
     /** Holds off Hadoop's timeout for an attempt whose progress we judge ourselves. */
     void keepAlive(TaskAttemptId attempt) {
         taskHeartbeatHandler.progressing(attempt);
@@ -99,11 +104,12 @@ final class FencedListener extends TaskAttemptListenerImpl {
         }
     }
 
-    /** As Hadoop's, less a log line for each call: our reducers ask ten times as often. */
+    /** As Hadoop's, less the maps under embargo and a log line for each call: our reducers ask ten times as often. */
     @Override
     public MapTaskCompletionEventsUpdate getMapCompletionEvents(JobID job, int from, int most, TaskAttemptID asker) {
         keepAlive(TypeConverter.toYarn(asker));
         return new MapTaskCompletionEventsUpdate(
-                context.getJob(TypeConverter.toYarn(job)).getMapAttemptCompletionEvents(from, most), false);
+                embargo.visible(context.getJob(TypeConverter.toYarn(job)).getMapAttemptCompletionEvents(from, most)),
+                false);
     }
 }

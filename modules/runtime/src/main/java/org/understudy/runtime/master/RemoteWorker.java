@@ -61,6 +61,7 @@ final class RemoteWorker {
     int shufflePort = -1;
     boolean ready;
     long reportsSeen;
+    int assignments;
 
     @Nullable
     Assignment assignment;

@@ -113,6 +113,7 @@ final class WorkerReports {
             state.results().saved(saved.piece(), saved.checkpoint());
             director.signal(new Signal.PieceSaved(
                     worker.name, saved.piece(), saved.checkpoint().bytes(), saved.took()));
+            director.reviewEmbargo();
         } else if (report instanceof Report.PieceNotSaved notSaved) {
             if (notSaved.storeFull()) {
                 stopSaving(notSaved.reason());

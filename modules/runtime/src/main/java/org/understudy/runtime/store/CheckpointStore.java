@@ -29,7 +29,7 @@ public final class CheckpointStore {
     private final FileSystem fs;
     private final Path folder;
 
-    public CheckpointStore(FileSystem fs, Path folder) {
+    private CheckpointStore(FileSystem fs, Path folder) {
         this.fs = fs;
         this.folder = folder;
     }
@@ -40,10 +40,14 @@ public final class CheckpointStore {
         // HDFS sleeps 400 ms when a file is closed before its block is reported. Ask sooner, for as long in all.
         conf.setInt("dfs.client.block.write.locateFollowingBlock.initial.delay.ms", 12);
         conf.setInt("dfs.client.block.write.locateFollowingBlock.retries", 10);
-        Path folder = new Path(job.get(MRJobConfig.MAPREDUCE_JOB_DIR), "checkpoints");
+        Path folder = folderIn(new Path(job.get(MRJobConfig.MAPREDUCE_JOB_DIR)));
         FileSystem fs = FileSystem.newInstance(folder.toUri(), conf);
         guard.protect(fs);
         return new CheckpointStore(fs, folder);
+    }
+
+    public static Path folderIn(Path staging) {
+        return new Path(staging, "checkpoints");
     }
 
     public void create() throws IOException {

@@ -2,11 +2,12 @@ package org.understudy.runtime.worker;
 
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.net.URI;
+import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.FileSystem;
-import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapred.FileInputFormat;
 import org.apache.hadoop.mapred.FileOutputFormat;
 import org.apache.hadoop.mapred.JobConf;
@@ -37,6 +38,7 @@ final class Worker {
     private final CheckpointStore store;
     private final Saver saver;
     private final LocalPieces pieces;
+    private final List<URI> fileSystems;
     private final SortBufferSize sortBuffer = new SortBufferSize();
     private volatile @Nullable Numbered current;
     private @Nullable PieceRun latestPiece;
@@ -51,6 +53,7 @@ final class Worker {
         umbilical = environment.connect(
                 TaskUmbilicalProtocol.class, TaskUmbilicalProtocol.versionID, umbilicalAddress, job);
         link = new MasterLink(master, environment.workerName(), this::activity, this::accept);
+        fileSystems = fileSystemsOf(job);
         store = CheckpointStore.open(job, guard);
         saver = new Saver(store, environment.workerName(), link::report);
         pieces = new LocalPieces(job, environment.workerName());
@@ -106,15 +109,19 @@ final class Worker {
 
     /** Tasks take their clients from Hadoop's cache. An earlier task may have closed the ones that were guarded. */
     private void guardFileSystems() throws IOException {
-        JobConf job = environment.job();
-        guard.protect(FileSystem.get(job));
-        Path[] onHdfs = Stream.concat(
+        guard.protect(FileSystem.get(environment.job()));
+        for (URI fileSystem : fileSystems) {
+            guard.protect(FileSystem.get(fileSystem, environment.job()));
+        }
+    }
+
+    private static List<URI> fileSystemsOf(JobConf job) {
+        return Stream.concat(
                         Stream.of(FileInputFormat.getInputPaths(job)),
                         Stream.ofNullable(FileOutputFormat.getOutputPath(job)))
-                .filter(path -> "hdfs".equals(path.toUri().getScheme()))
-                .toArray(Path[]::new);
-        for (Path path : onHdfs) {
-            guard.protect(path.getFileSystem(job));
-        }
+                .map(path -> path.toUri().resolve("/"))
+                .filter(root -> "hdfs".equals(root.getScheme()))
+                .distinct()
+                .toList();
     }
 }
