@@ -143,6 +143,19 @@ class WorkerFaultIT {
     }
 
     @Test
+    void aPieceThatIsStuckMovesToAnotherWorkerWithoutAFailure() throws Exception {
+        Trial trial = trial().divisible()
+                .with("mapreduce.map.maxattempts", 1)
+                .with("understudy.detection.worker-silence", "2s")
+                .file("a", 10, "STALL", 10)
+                .submit();
+
+        trial.assertRightAnswer();
+        assertThat(trial.events(FaultEvent.WorkerVerdict.class))
+                .anySatisfy(verdict -> assertThat(verdict.evidence()).contains("has not moved"));
+    }
+
+    @Test
     void aJvmThatCannotStartFailsTheJobWithItsMessage() throws Exception {
         Trial trial = trial().with("mapreduce.map.java.opts", "-XX:+NoSuchOption")
                 .with("mapreduce.map.maxattempts", 2)

@@ -114,8 +114,8 @@ public final class FaultDetector {
         return usable ? List.of() : judge(node, Health.PROVEN_DEAD, "YARN reports it as " + state, now);
     }
 
-    /** Records the verdict on a worker whose end YARN has reported. */
-    public void exited(WorkerName worker, NodeName node, String evidence, Instant now) {
+    /** Records a verdict on a worker, as when YARN has reported its end. */
+    public void condemn(WorkerName worker, NodeName node, String evidence, Instant now) {
         log.accept(new FaultEvent.WorkerVerdict(
                 now.toEpochMilli(), node.toString(), worker.toString(), evidence, ++epoch));
     }
@@ -201,7 +201,7 @@ public final class FaultDetector {
                 worker.judged = true;
                 // A task that pauses this long by itself would otherwise be killed again and again.
                 workerLeniency = Math.min(MOST_LENIENCY, 2 * workerLeniency);
-                exited(worker.name, node.name, "no heartbeat for " + seconds(silence), now);
+                condemn(worker.name, node.name, "no heartbeat for " + seconds(silence), now);
                 findings.add(new Finding.WorkerDead(worker.name));
             }
         }

@@ -26,6 +26,13 @@ public final class Script {
         }
     }
 
+    /** The first task to come here hangs with no sign of progress, as on a bad disk. */
+    static void stallOnce(Configuration conf) throws IOException {
+        if (Path.of(conf.get(FOLDER), "stalled").toFile().createNewFile()) {
+            sleep(Long.MAX_VALUE);
+        }
+    }
+
     /** An effect outside Hadoop, like a row in a database. */
     static void noteRead(String record, Configuration conf) throws IOException {
         Files.writeString(

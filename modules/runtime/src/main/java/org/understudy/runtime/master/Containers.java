@@ -184,7 +184,7 @@ final class Containers {
     private void lost(RemoteWorker worker, String evidence) {
         if (worker.inService()) {
             state.detector()
-                    .exited(worker.name, worker.node, evidence, hadoop.loop().now());
+                    .condemn(worker.name, worker.node, evidence, hadoop.loop().now());
             director.lose(worker, evidence, true);
         }
     }

@@ -16,11 +16,15 @@ final class WorkerReports {
     /** Pieces sort as they go, so only the assembly is left when the input is read. */
     private static final double READING_SHARE = 0.95;
 
+    private static final int SILENCES_IN_A_STALL = 6;
+    private static final int STALL_LENIENCY = 4;
+
     private final ControlLoop loop;
     private final JobState state;
     private final Director director;
     private final HostStanding hosts;
     private final Duration taskTimeout;
+    private Duration stallLimit;
     private boolean savingStopped;
     private boolean divisionRefused;
 
@@ -31,6 +35,7 @@ final class WorkerReports {
         this.director = director;
         this.hosts = hosts;
         this.taskTimeout = facts.taskTimeout();
+        this.stallLimit = facts.patience().workerSilence().multipliedBy(SILENCES_IN_A_STALL);
     }
 
     void take(RemoteWorker worker, Heartbeat heartbeat) {
@@ -62,10 +67,22 @@ final class WorkerReports {
             Assignment work = worker.assignment;
             if (work != null
                     && work.kind != Assignment.Kind.WHOLE
-                    && !state.detector().isSilent(worker.name)
-                    && Duration.between(work.lastPulse, now).compareTo(taskTimeout) > 0) {
-                fail(worker, work, "Timed out after " + taskTimeout.toSeconds() + " secs without progress", true);
+                    && !state.detector().isSilent(worker.name)) {
+                checkForHang(worker, work, Duration.between(work.lastPulse, now));
             }
+        }
+    }
+
+    /** A piece that is stuck cannot be ended or copied, so the only way to move its input is to give its worker up. */
+    private void checkForHang(RemoteWorker worker, Assignment work, Duration still) {
+        if (still.compareTo(taskTimeout) > 0) {
+            fail(worker, work, "Timed out after " + taskTimeout.toSeconds() + " secs without progress", true);
+        } else if (still.compareTo(stallLimit) > 0) {
+            // If the job's own code is that slow, or hangs, this soon gives way to the task timeout.
+            stallLimit = stallLimit.multipliedBy(STALL_LENIENCY);
+            String evidence = "its work has not moved for " + still.toSeconds() + " s";
+            state.detector().condemn(worker.name, worker.node, evidence, loop.now());
+            director.lose(worker, evidence, true, true);
         }
     }
 

@@ -40,6 +40,11 @@ public final class CheckpointStore {
         // HDFS sleeps 400 ms when a file is closed before its block is reported. Ask sooner, for as long in all.
         conf.setInt("dfs.client.block.write.locateFollowingBlock.initial.delay.ms", 12);
         conf.setInt("dfs.client.block.write.locateFollowingBlock.retries", 10);
+        // Reading the input again is quicker than HDFS's minutes of patience with a block whose nodes are gone.
+        conf.setInt("dfs.client.retry.window.base", 100);
+        conf.setInt("dfs.client.max.block.acquire.failures", 1);
+        conf.setInt("dfs.client.socket-timeout", 10_000);
+        conf.set("dfs.client.context", "understudy-checkpoints");
         Path folder = folderIn(new Path(job.get(MRJobConfig.MAPREDUCE_JOB_DIR)));
         FileSystem fs = FileSystem.newInstance(folder.toUri(), conf);
         guard.protect(fs);

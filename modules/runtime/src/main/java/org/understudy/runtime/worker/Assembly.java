@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
+import org.apache.hadoop.hdfs.BlockMissingException;
 import org.apache.hadoop.mapred.Counters;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapred.MapTask;
@@ -60,7 +61,9 @@ final class Assembly implements Work {
             } catch (IOException e) {
                 LOG.warn("Piece {} of {} cannot be read", part.piece(), task.getTaskID(), e);
                 unreadable.add(part.piece());
-                reason = String.valueOf(e.getMessage()).lines().findFirst().orElse("");
+                reason = e instanceof BlockMissingException
+                        ? "no node that holds it answers"
+                        : String.valueOf(e.getMessage()).lines().findFirst().orElse("");
             }
         }
         if (!unreadable.isEmpty()) {
