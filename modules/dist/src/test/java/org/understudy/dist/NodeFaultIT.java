@@ -93,29 +93,29 @@ class NodeFaultIT {
         assertThat(history.failuresPerHour(holder.name())).isGreaterThan(before.failuresPerHour(holder.name()));
     }
 
+    /** The other nodes are taken, so the lost task can run nowhere else. */
     @Test
     void aNodeThatComesBackIsUsedAgainAndItsOldWorkerIsFenced() throws Exception {
-        Trial trial = trial().divisible()
-                .with("mapreduce.map.maxattempts", 1)
-                .file("a", 400, "WAIT late", 50)
-                .file("b", 400, "WAIT other", 50)
+        Trial trial = trial().with("mapreduce.map.maxattempts", 1)
+                .with("understudy.tasks.repeatable", true)
+                .file("a", 20, "WAIT lost")
+                .file("b", 20, "WAIT others")
+                .file("c", 20, "WAIT others")
                 .submit();
-        Trial.Arrival victim = trial.awaitArrival("late");
+        Trial.Arrival victim = trial.awaitArrival("lost");
+        Trial.until("the other maps", () -> trial.arrivals("others").size() == 2);
         Node node = cluster.node(victim.host());
         node.freeze();
-        Trial.until("the work to resume", () -> trial.arrivals("late").size() == 2);
+        trial.awaitEvent(FaultEvent.Verdict.class);
         node.thaw();
-        long backAt = trial.awaitEvent(FaultEvent.NodeReturned.class).at();
-        Trial.until(
-                "a new worker on the node",
-                () -> trial.events(LifeEvent.WorkerGranted.class).stream()
-                        .anyMatch(
-                                worker -> worker.at() >= backAt && worker.node().startsWith(node.name())));
-        assertThat(cluster.container(victim.container()).processes()).isEmpty();
-        trial.open("late");
-        trial.open("other");
+        Trial.until("the map to run again", () -> trial.arrivals("lost").size() == 2);
 
+        assertThat(trial.arrivals("lost")).extracting(Trial.Arrival::host).containsOnly(node.name());
+        assertThat(cluster.container(victim.container()).processes()).isEmpty();
+        trial.open("lost");
+        trial.open("others");
         trial.assertRightAnswer();
+        assertThat(trial.events(FaultEvent.NodeReturned.class)).hasSize(1);
     }
 
     @Test

@@ -22,8 +22,10 @@ import org.understudy.sandbox.cluster.ClusterSpec;
 import org.understudy.sandbox.cluster.Node;
 import org.understudy.sandbox.cluster.ProcessCluster;
 
-/** Several users on a cluster of three nodes with room for three containers each. */
+/** Several users on a cluster of four nodes with room for three containers each. */
 class SharingIT {
+    private static final String MASTER_MEMORY = "yarn.app.mapreduce.am.resource.mb";
+    private static final int WHOLE_NODE = 3 * ClusterSpec.CONTAINER_MB;
     private static final String QUEUES = "yarn.scheduler.capacity.root.";
 
     @TempDir
@@ -33,8 +35,8 @@ class SharingIT {
 
     @BeforeAll
     static void startCluster() throws IOException {
-        ClusterSpec spec = ClusterSpec.ofNodes(3)
-                .withMemoryPerNodeMb(3 * ClusterSpec.CONTAINER_MB)
+        ClusterSpec spec = ClusterSpec.ofNodes(4)
+                .withMemoryPerNodeMb(WHOLE_NODE)
                 .withQueues(Map.of("north", 39, "south", 38, "tiny", 23))
                 .withSetting(QUEUES + "north.user-limit-factor", "3")
                 .withSetting(QUEUES + "south.user-limit-factor", "3")
@@ -56,18 +58,17 @@ class SharingIT {
         cluster.close();
     }
 
+    /** The masters fill two nodes. Four maps cannot fit on one of the others, so the jobs must share a node. */
     @Test
     void twoUsersJobsBothSurviveTheLossOfANodeThatTheyShare() throws Exception {
-        Trial north = submit("north", threeMaps());
-        Trial south = submit("south", threeMaps());
+        Trial north = submit("north", gatedMaps(4));
+        Trial south = submit("south", gatedMaps(2));
         Trial.until(
                 "every map to start",
                 () -> north.arrivals("late").size() + south.arrivals("late").size() == 6);
         Set<String> shared = new HashSet<>(hostsOf(north));
         shared.retainAll(hostsOf(south));
-        // The loss of a master's node is another matter.
-        shared.remove(cluster.masterNode(north.application()).name());
-        shared.remove(cluster.masterNode(south.application()).name());
+
         cluster.node(shared.iterator().next()).kill();
         north.open("late");
         south.open("late");
@@ -82,16 +83,17 @@ class SharingIT {
     void idleWorkersGoBackWhenAnotherJobWaits() throws Exception {
         Trial holder = submit(
                 "north",
-                trial().with("mapreduce.map.memory.mb", 3072)
-                        .with("mapreduce.reduce.memory.mb", 3072)
+                trial().with(MASTER_MEMORY, WHOLE_NODE)
+                        .with("mapreduce.map.memory.mb", WHOLE_NODE)
+                        .with("mapreduce.reduce.memory.mb", WHOLE_NODE)
                         .file("a", "WAIT late"));
         holder.awaitArrival("late");
         Trial.until(
                 "the standby", () -> holder.events(LifeEvent.WorkerReady.class).size() == 2);
 
-        // Its master and its task fit only where the standby is.
-        Trial waiter =
-                submit("south", trial().with("mapreduce.map.memory.mb", 2048).file("a", 20));
+        // Its master takes the last node, and its map fits only where the standby is.
+        Trial waiter = submit(
+                "south", trial().with("mapreduce.map.memory.mb", WHOLE_NODE).file("a", 20));
         waiter.assertRightAnswer();
         holder.open("late");
         holder.assertRightAnswer();
@@ -109,12 +111,12 @@ class SharingIT {
         assertThat(trial.readsByContainer()).hasSize(1);
     }
 
-    private static Trial threeMaps() throws IOException {
-        return trial().divisible()
-                .with("understudy.backups", 0)
-                .file("a", 250, "WAIT late")
-                .file("b", 250, "WAIT late")
-                .file("c", 250, "WAIT late");
+    private static Trial gatedMaps(int count) throws IOException {
+        Trial trial = trial().divisible().with(MASTER_MEMORY, WHOLE_NODE).with("understudy.backups", 0);
+        for (int map = 0; map < count; map++) {
+            trial.file("part" + map, 250, "WAIT late");
+        }
+        return trial;
     }
 
     private static Set<String> hostsOf(Trial trial) throws IOException {

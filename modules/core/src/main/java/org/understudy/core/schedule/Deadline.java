@@ -2,6 +2,7 @@ package org.understudy.core.schedule;
 
 import org.understudy.core.event.PlanEvent;
 import org.understudy.core.job.TaskKind;
+import org.understudy.core.straggler.NodeProfile.Standing;
 
 /** The time by which the job should finish: the user's, or the estimate before the first fault plus 10%. */
 final class Deadline {
@@ -37,6 +38,8 @@ final class Deadline {
         }
         if (expected <= jobDue || Double.isInfinite(expected) || !(chosen || mapping)) {
             lastOnTime = now;
+        } else if (!told && now <= jobDue && awaitsCrossCheck()) {
+            lastOnTime = now;
         } else if (!told && (now - lastOnTime >= PATIENCE || now > jobDue)) {
             told = true;
             Journal journal = board.journal;
@@ -53,6 +56,12 @@ final class Deadline {
     /** Late by more than the allowance for the rest of the job, so not by a forecast's wavering. */
     boolean isMissedBy(double seconds) {
         return board.now() + seconds > jobDue;
+    }
+
+    /** A node that is found slow changes places with a standby, and the forecast with it. */
+    private boolean awaitsCrossCheck() {
+        return board.canShare()
+                && board.workers.all().stream().anyMatch(worker -> worker.node.standing() == Standing.DOUBTED);
     }
 
     private static double closing(double mapsEnd) {

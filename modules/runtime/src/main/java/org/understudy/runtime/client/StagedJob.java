@@ -8,7 +8,6 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.hdfs.client.HdfsClientConfigKeys.BlockWrite;
 import org.apache.hadoop.io.IOUtils;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.Job;
@@ -19,6 +18,7 @@ import org.apache.hadoop.yarn.api.records.LocalResourceType;
 import org.apache.hadoop.yarn.api.records.LocalResourceVisibility;
 import org.apache.hadoop.yarn.api.records.URL;
 import org.understudy.runtime.protocol.Launch;
+import org.understudy.runtime.store.PromptClose;
 
 /**
  * A job's staging folder, as Hadoop's submitter left it.
@@ -34,23 +34,8 @@ record StagedJob(FileSystem fs, Path folder, JobConf conf) implements Closeable 
             // Parsing is lazy, and the stream is about to close.
             conf.size();
         }
-        return new StagedJob(FileSystem.newInstance(folder.toUri(), closingFilesPromptly(client)), folder, conf);
-    }
-
-    /**
-     * HDFS sleeps 400 ms when a file closes before its DataNode has reported, and the job would wait for that twice.
-     * The sleep doubles at each try, so four more tries from a sixteenth of it are as patient.
-     */
-    private static Configuration closingFilesPromptly(Configuration client) {
-        Configuration conf = new Configuration(client);
-        int delay = conf.getInt(
-                BlockWrite.LOCATEFOLLOWINGBLOCK_INITIAL_DELAY_MS_KEY,
-                BlockWrite.LOCATEFOLLOWINGBLOCK_INITIAL_DELAY_MS_DEFAULT);
-        int tries = conf.getInt(
-                BlockWrite.LOCATEFOLLOWINGBLOCK_RETRIES_KEY, BlockWrite.LOCATEFOLLOWINGBLOCK_RETRIES_DEFAULT);
-        conf.setInt(BlockWrite.LOCATEFOLLOWINGBLOCK_INITIAL_DELAY_MS_KEY, Math.max(1, delay / 16));
-        conf.setInt(BlockWrite.LOCATEFOLLOWINGBLOCK_RETRIES_KEY, tries + 4);
-        return conf;
+        return new StagedJob(
+                FileSystem.newInstance(folder.toUri(), PromptClose.applyTo(new Configuration(client))), folder, conf);
     }
 
     /** Nested jobs and tools read {@code job.xml}, and must work without our jar. */

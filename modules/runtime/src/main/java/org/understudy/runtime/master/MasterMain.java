@@ -19,6 +19,7 @@ import org.slf4j.LoggerFactory;
 import org.understudy.core.job.NodeName;
 import org.understudy.runtime.protocol.Launch;
 import org.understudy.runtime.protocol.OwnClasses;
+import org.understudy.runtime.store.PromptClose;
 
 /** Starts the master in its container, as {@code MRAppMaster.main} starts Hadoop's. */
 public final class MasterMain {
@@ -48,6 +49,8 @@ public final class MasterMain {
             conf.set(MRJobConfig.USER_NAME, variable(Environment.USER.name()));
             // A map that is being restored must finish, or the job's counters would lack its records.
             conf.setBoolean(MRJobConfig.FINISH_JOB_WHEN_REDUCERS_DONE, false);
+            // The client waits while the record and the history files are closed, one after another.
+            PromptClose.applyTo(conf);
             OwnClasses.shareWithJobClassLoader(conf);
             master.run(conf);
         } catch (Throwable e) {

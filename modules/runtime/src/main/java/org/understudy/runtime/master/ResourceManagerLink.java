@@ -10,6 +10,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.Text;
 import org.apache.hadoop.mapred.TaskLog;
 import org.apache.hadoop.mapreduce.MRJobConfig;
@@ -52,6 +53,7 @@ final class ResourceManagerLink extends RMCommunicator implements ContainerAlloc
     private final Queue<Runnable> afterNextHeartbeat = new ConcurrentLinkedQueue<>();
     private volatile Consumer<AllocateResponse> responses = response -> {};
     private volatile long lastHeartbeatTime;
+    private long interval;
     private long commitsFrom;
     private int responseId;
 
@@ -62,6 +64,16 @@ final class ResourceManagerLink extends RMCommunicator implements ContainerAlloc
             Consumer<ContainerAllocatorEvent> attemptRequests) {
         super(clientService, context);
         this.attemptRequests = attemptRequests;
+    }
+
+    /** Hadoop sleeps for one heartbeat interval between its two calls to unregister, and the client waits for that. */
+    @Override
+    protected void serviceInit(Configuration conf) throws Exception {
+        interval = conf.getLong(
+                MRJobConfig.MR_AM_TO_RM_HEARTBEAT_INTERVAL_MS, MRJobConfig.DEFAULT_MR_AM_TO_RM_HEARTBEAT_INTERVAL_MS);
+        Configuration eager = new Configuration(conf);
+        eager.setLong(MRJobConfig.MR_AM_TO_RM_HEARTBEAT_INTERVAL_MS, Math.min(interval, EAGER_INTERVAL.toMillis()));
+        super.serviceInit(eager);
     }
 
     @Override
@@ -126,10 +138,7 @@ final class ResourceManagerLink extends RMCommunicator implements ContainerAlloc
     }
 
     private void heartbeatUntilStopped() {
-        long interval = getConfig()
-                .getLong(
-                        MRJobConfig.MR_AM_TO_RM_HEARTBEAT_INTERVAL_MS,
-                        MRJobConfig.DEFAULT_MR_AM_TO_RM_HEARTBEAT_INTERVAL_MS);
+
         long patience = getConfig()
                 .getLong(MRJobConfig.MR_AM_TO_RM_WAIT_INTERVAL_MS, MRJobConfig.DEFAULT_MR_AM_TO_RM_WAIT_INTERVAL_MS);
         long lastContact = now();

@@ -36,10 +36,7 @@ public final class CheckpointStore {
 
     /** Opens the job's store on a client of its own, which the job's code cannot close. */
     public static CheckpointStore open(Configuration job, DataNodeGuard guard) throws IOException {
-        Configuration conf = new Configuration(job);
-        // HDFS sleeps 400 ms when a file is closed before its block is reported. Ask sooner, for as long in all.
-        conf.setInt("dfs.client.block.write.locateFollowingBlock.initial.delay.ms", 12);
-        conf.setInt("dfs.client.block.write.locateFollowingBlock.retries", 10);
+        Configuration conf = PromptClose.applyTo(new Configuration(job));
         // Reading the input again is quicker than HDFS's minutes of patience with a block whose nodes are gone.
         conf.setInt("dfs.client.retry.window.base", 100);
         conf.setInt("dfs.client.max.block.acquire.failures", 1);

@@ -1,0 +1,24 @@
+package org.understudy.runtime.store;
+
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.hdfs.client.HdfsClientConfigKeys.BlockWrite;
+
+/**
+ * HDFS sleeps 400 ms when a file closes before its DataNode has reported. The sleep doubles at each try, so four more
+ * tries from a sixteenth of it are as patient.
+ */
+public final class PromptClose {
+    private PromptClose() {}
+
+    /** Changes the configuration, and returns it. */
+    public static Configuration applyTo(Configuration conf) {
+        int delay = conf.getInt(
+                BlockWrite.LOCATEFOLLOWINGBLOCK_INITIAL_DELAY_MS_KEY,
+                BlockWrite.LOCATEFOLLOWINGBLOCK_INITIAL_DELAY_MS_DEFAULT);
+        int tries = conf.getInt(
+                BlockWrite.LOCATEFOLLOWINGBLOCK_RETRIES_KEY, BlockWrite.LOCATEFOLLOWINGBLOCK_RETRIES_DEFAULT);
+        conf.setInt(BlockWrite.LOCATEFOLLOWINGBLOCK_INITIAL_DELAY_MS_KEY, Math.max(1, delay / 16));
+        conf.setInt(BlockWrite.LOCATEFOLLOWINGBLOCK_RETRIES_KEY, tries + 4);
+        return conf;
+    }
+}
