@@ -11,12 +11,16 @@
   </parent>
 
   <artifactId>understudy-reliability</artifactId>
-  <description>The simulator, and measurements from job records</description>
+  <description>Job completion reliability and energy: the equations and the simulators</description>
 
   <dependencies>
     <dependency>
       <groupId>org.understudy</groupId>
       <artifactId>understudy-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-math3</artifactId>
     </dependency>
   </dependencies>
 </project>
