@@ -1,6 +1,7 @@
 package org.understudy.core.event;
 
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The starts and ends of a job, its masters, workers and attempts. */
 public sealed interface LifeEvent extends JobEvent {
@@ -18,8 +19,14 @@ public sealed interface LifeEvent extends JobEvent {
             boolean reduceDivisible)
             implements LifeEvent {}
 
+    /** The settings that a report goes by. {@code deadlineMillis} counts from the submission, and is null if unset. */
+    record JobConfigured(long at, @Nullable Long deadlineMillis, String power, boolean metered) implements LifeEvent {}
+
     /** {@code state} is SUCCEEDED, FAILED, KILLED or ERROR. */
     record JobFinished(long at, String state) implements LifeEvent {}
+
+    /** The client saw the job end in {@code state}, and no master lived to log that. */
+    record JobAbandoned(long at, long submittedAt, String name, String state) implements LifeEvent {}
 
     record NodeJoined(long at, String node) implements LifeEvent {}
 
@@ -33,6 +40,22 @@ public sealed interface LifeEvent extends JobEvent {
 
     /** {@code state} is SUCCEEDED, FAILED or KILLED. A map whose output is lost is killed after it succeeded. */
     record AttemptEnded(long at, String attempt, String state) implements LifeEvent {}
+
+    /**
+     * What one of the job's processes and its machine did in the {@code millis} before {@code at}.
+     *
+     * @param worker null for the master
+     * @param load the share of the machine's CPU time that was busy
+     * @param share the part of that busy time which was this process's
+     * @param joules the whole machine's RAPL counters; null where they cannot be read
+     */
+    record Usage(
+            long at,
+            @Nullable String worker,
+            long millis,
+            double load,
+            double share,
+            @Nullable Double joules) implements LifeEvent {}
 
     /** The job goes on with less protection than it started with. */
     record Warning(long at, String text) implements LifeEvent {

@@ -3,14 +3,14 @@ package org.understudy.core.event;
 import java.util.List;
 import java.util.Locale;
 
-/** Sizes, times and lists as a notice says them. */
-final class Wording {
+/** Sizes, times and lists as notices and reports say them. */
+public final class Wording {
     private static final List<String> UNITS = List.of("KB", "MB", "GB", "TB");
     private static final int MOST_NAMED = 4;
 
     private Wording() {}
 
-    static String size(long bytes) {
+    public static String size(long bytes) {
         if (bytes < 1024) {
             return bytes + " B";
         }
@@ -23,12 +23,20 @@ final class Wording {
         return String.format(Locale.ROOT, amount < 100 ? "%.1f %s" : "%.0f %s", amount, UNITS.get(unit));
     }
 
-    static String time(long millis) {
+    public static String time(long millis) {
         long seconds = Math.round(millis / 1000.0);
         return seconds < 120 ? seconds + " s" : seconds / 60 + " min " + seconds % 60 + " s";
     }
 
-    static String list(List<String> items) {
+    public static String count(long number, String noun) {
+        return String.format(Locale.ROOT, "%,d %s%s", number, noun, number == 1 ? "" : "s");
+    }
+
+    public static String percent(double share) {
+        return String.format(Locale.ROOT, "%.1f%%", 100 * share);
+    }
+
+    public static String list(List<String> items) {
         return items.size() <= MOST_NAMED
                 ? String.join(", ", items)
                 : String.join(", ", items.subList(0, MOST_NAMED)) + " and " + (items.size() - MOST_NAMED) + " more";
