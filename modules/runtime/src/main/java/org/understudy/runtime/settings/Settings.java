@@ -49,6 +49,12 @@ public final class Settings {
             "How long a piece runs before it is saved. Unset, it follows from the cost of a checkpoint and the node's"
                     + " failure rate.");
 
+    public static final Setting<Optional<String>> ZK_ADDRESS = declareOptional(
+            "understudy.zk.address",
+            ValueType.text(),
+            "ZooKeeper servers, as `host:port,host:port`, through which all jobs on the cluster share one checkpoint"
+                    + " gate. Unset, each master counts its own permits.");
+
     public static final Setting<Duration> NODE_SILENCE = declare(
             "understudy.detection.node-silence",
             ValueType.durationOfAtLeast(2),
