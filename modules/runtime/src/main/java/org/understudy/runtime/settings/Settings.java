@@ -51,9 +51,9 @@ public final class Settings {
 
     public static final Setting<Optional<String>> ZK_ADDRESS = declareOptional(
             "understudy.zk.address",
-            ValueType.text(),
-            "ZooKeeper servers, as `host:port,host:port`, through which all jobs on the cluster share one checkpoint"
-                    + " gate. Unset, each master counts its own permits.");
+            ValueType.servers(),
+            "The ZooKeeper servers through which all jobs on the cluster share one checkpoint gate. Unset, each master"
+                    + " counts its own permits.");
 
     public static final Setting<Duration> NODE_SILENCE = declare(
             "understudy.detection.node-silence",

@@ -39,6 +39,14 @@ record ValueType<T>(String description, Function<String, Optional<T>> parser) {
         return matching("a whole number, 0 or more", "\\d{1,9}", Integer::valueOf);
     }
 
+    static ValueType<String> servers() {
+        String server = "[^\\s,/]+";
+        return matching(
+                "servers as host:port, with commas between",
+                server + "(\\s*,\\s*" + server + ")*(/\\S+)?",
+                text -> text.replaceAll("\\s", ""));
+    }
+
     static ValueType<Double> share() {
         return matching("a number above 0 and below 1", "0?\\.\\d+", Double::valueOf)
                 .where(value -> value > 0 && value < 1);
