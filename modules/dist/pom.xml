@@ -74,6 +74,14 @@
                   <pattern>picocli</pattern>
                   <shadedPattern>org.understudy.shaded.picocli</shadedPattern>
                 </relocation>
+                <relocation>
+                  <pattern>org.apache.commons.math3</pattern>
+                  <shadedPattern>org.understudy.shaded.math3</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.apache.commons.csv</pattern>
+                  <shadedPattern>org.understudy.shaded.csv</shadedPattern>
+                </relocation>
               </relocations>
               <filters>
                 <filter>
