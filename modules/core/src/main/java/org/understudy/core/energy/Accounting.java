@@ -52,6 +52,21 @@ public record Accounting(PowerProfile power, boolean metered) {
         return tenancies.stream().map(job -> add(job, machines)).toList();
     }
 
+    /** How {@code energy} was arrived at, to follow the figure. */
+    public String method(JobEnergy energy) {
+        String model = power instanceof PowerProfile.Flat flat
+                ? "at " + flat.workerWatts() / 1000 + " kW a node and " + flat.masterServerWatts() / 1000
+                        + " kW a master server"
+                : "on the power curve " + power.name() + " with measured CPU use"
+                        + (energy.assumedLoad() ? ", or an assumed load where none was read" : "");
+        if (!metered) {
+            return model;
+        }
+        return energy.total().meteredJoules() > 0
+                ? "from RAPL counters, and on nodes that have none " + model
+                : model + ", as no node's RAPL counters could be read";
+    }
+
     private JobEnergy add(List<Tenancy> job, Map<String, SharedMachine> machines) {
         Map<Use, Energy> split = new EnumMap<>(Use.class);
         boolean assumedLoad = false;

@@ -1,51 +1,53 @@
 package org.understudy.runtime.client;
 
+import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
-import java.util.stream.Stream;
-import org.understudy.core.event.FaultEvent;
+import java.util.stream.Collectors;
+import org.understudy.core.energy.Accounting;
+import org.understudy.core.energy.JobEnergy;
+import org.understudy.core.energy.JobTimeline;
+import org.understudy.core.energy.Use;
 import org.understudy.core.event.JobEvent;
 import org.understudy.core.event.LifeEvent;
-import org.understudy.core.event.PlanEvent;
+import org.understudy.core.event.Tally;
+import org.understudy.core.event.Wording;
 
 /** Sums up what a job went through. */
-final class ClosingLine {
+public final class ClosingLine {
     private ClosingLine() {}
 
-    static String of(List<JobEvent> events) {
-        long verdicts = only(FaultEvent.Verdict.class, events).count()
-                + only(FaultEvent.WorkerVerdict.class, events).count();
-        long checkpoints = only(PlanEvent.Checkpoint.class, events).count();
-        return count(verdicts, "verdict") + ", " + count(checkpoints, "checkpoint") + ", " + readAgain(events);
+    public static String of(List<JobEvent> events) {
+        return Wording.count(Tally.VERDICTS.in(events), "verdict") + ", "
+                + Wording.count(Tally.CHECKPOINTS.in(events), "checkpoint") + ", " + readAgain(events);
+    }
+
+    static String energy(List<JobEvent> events) {
+        Accounting accounting = Accounting.chosenIn(events);
+        JobEnergy energy = accounting.of(JobTimeline.of(events));
+        return "energy " + energy.total() + ", " + accounting.method(energy) + ": "
+                + Arrays.stream(Use.values())
+                        .map(use -> use.label() + " " + Wording.percent(energy.share(use)))
+                        .collect(Collectors.joining(", "));
     }
 
     private static String readAgain(List<JobEvent> events) {
-        long lost = only(PlanEvent.PieceLost.class, events)
-                .mapToLong(PlanEvent.PieceLost::bytes)
-                .sum();
-        // The log does not tell how much a task that ran whole had read.
-        long wholeTasks = only(PlanEvent.Restart.class, events).count()
-                + only(FaultEvent.OutputLost.class, events)
-                        .mapToLong(FaultEvent.OutputLost::rerun)
-                        .sum();
-        String restarts = count(wholeTasks, "task") + " run again from the start";
+        long lost = Tally.INPUT_BYTES_READ_AGAIN.in(events);
+        long wholeTasks = Tally.tasksRunAgainWhole(events);
+        String restarts = Wording.count(wholeTasks, "task") + " run again from the start";
+        // What a master took with it is in no event.
+        long masters = events.stream()
+                .filter(LifeEvent.MasterStarted.class::isInstance)
+                .count();
+        String besides = masters > 1 ? ", besides the work in hand when a master was lost" : "";
         if (lost == 0) {
-            return wholeTasks == 0 ? "no input read again" : restarts;
+            return (wholeTasks == 0 ? "no input read again" : restarts) + besides;
         }
-        long input = only(LifeEvent.JobStarted.class, events)
-                .mapToLong(LifeEvent.JobStarted::inputBytes)
+        long input = events.stream()
+                .mapToLong(event -> event instanceof LifeEvent.JobStarted started ? started.inputBytes() : 0)
                 .max()
                 .orElse(0);
-        String share = input > 0 ? String.format(Locale.ROOT, " (%.1f%%)", 100.0 * lost / input) : "";
-        return String.format(Locale.ROOT, "%,d bytes of input read again%s", lost, share)
-                + (wholeTasks == 0 ? "" : ", " + restarts);
-    }
-
-    private static <T extends JobEvent> Stream<T> only(Class<T> type, List<JobEvent> events) {
-        return events.stream().filter(type::isInstance).map(type::cast);
-    }
-
-    private static String count(long number, String noun) {
-        return number + " " + noun + (number == 1 ? "" : "s");
+        String share = input > 0 ? " (" + Wording.percent((double) lost / input) + ")" : "";
+        return Wording.count(lost, "byte") + " of input read again" + share + (wholeTasks == 0 ? "" : ", " + restarts)
+                + besides;
     }
 }

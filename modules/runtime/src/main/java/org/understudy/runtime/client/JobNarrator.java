@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -13,14 +14,16 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.hdfs.client.HdfsClientConfigKeys;
 import org.apache.hadoop.io.IOUtils;
+import org.apache.hadoop.mapreduce.JobStatus;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.understudy.core.event.JobEvent;
+import org.understudy.core.event.LifeEvent;
 import org.understudy.runtime.store.BoundedCalls;
 import org.understudy.runtime.store.JobRecords;
 import org.understudy.runtime.store.Segment;
 
-/** Prints each notice of a job once, as its master logs it, and then a closing line. */
+/** Prints each notice of a job once, as its master logs it, and then what it went through and its energy. */
 final class JobNarrator implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(JobNarrator.class);
     private static final Duration POLL_INTERVAL = Duration.ofMillis(500);
@@ -34,6 +37,7 @@ final class JobNarrator implements AutoCloseable {
     private final Consumer<String> out;
     private final Duration patience;
     private final CountDownLatch closed = new CountDownLatch(1);
+    private final long startedAt = System.currentTimeMillis();
     private final Set<JobEvent> printed = new HashSet<>();
 
     /** Takes {@code fs} over, and closes it. */
@@ -56,16 +60,20 @@ final class JobNarrator implements AutoCloseable {
         return new JobNarrator(FileSystem.newInstance(impatient), jobId, out, PATIENCE);
     }
 
-    /** For a job that is over. Waits a bounded time, and never throws. */
     void conclude() {
-        String line;
+        conclude(new JobStatus());
+    }
+
+    /** For a job that is over. Waits a bounded time, and never throws. */
+    void conclude(JobStatus status) {
+        List<String> lines;
         try {
-            line = new BoundedCalls(patience).once(this::readEnding);
+            lines = new BoundedCalls(patience).once(() -> readEnding(status));
         } catch (IOException e) {
-            line = "the job's record cannot be read: " + e.getMessage();
+            lines = List.of("the job's record cannot be read: " + e.getMessage());
         }
         stopPrinting();
-        out.accept(line);
+        lines.forEach(out);
         close();
     }
 
@@ -75,23 +83,43 @@ final class JobNarrator implements AutoCloseable {
         IOUtils.closeStream(fs);
     }
 
-    private String readEnding() throws IOException, InterruptedException {
+    private List<String> readEnding(JobStatus status) throws IOException, InterruptedException {
         boolean recorded = isRecorded();
         for (int look = 0; !recorded && look < LOOKS_FOR_RECORD; look++) {
             Thread.sleep(patience.dividedBy(LOOKS_FOR_RECORD).toMillis());
             recorded = isRecorded();
         }
+        if (!recorded && status.isJobComplete()) {
+            abandonLog(status);
+        }
         List<JobEvent> events;
         try {
             events = records.read(jobId).events();
         } catch (FileNotFoundException e) {
-            return "the job's master left no record at " + records.recordPath(jobId);
+            return List.of("the job's master left no record at " + records.recordPath(jobId));
         }
         print(events);
-        return ClosingLine.of(events)
-                + (recorded
-                        ? ". The job's record is " + records.recordPath(jobId)
-                        : ", as far as the unfinished log tells: " + records.logPath(jobId));
+        String source = recorded
+                ? ". The job's record is " + records.recordPath(jobId)
+                : ", as far as the unfinished log tells: " + records.logPath(jobId);
+        return List.of(ClosingLine.of(events) + source, ClosingLine.energy(events) + ". For more: report " + jobId);
+    }
+
+    /** Or a report could not tell a job that died with its master from one that is still running. */
+    private void abandonLog(JobStatus status) {
+        LifeEvent.JobAbandoned end = new LifeEvent.JobAbandoned(
+                status.getFinishTime() > 0 ? status.getFinishTime() : System.currentTimeMillis(),
+                status.getStartTime() > 0 ? Math.min(startedAt, status.getStartTime()) : startedAt,
+                Objects.requireNonNullElse(status.getJobName(), ""),
+                status.getState().name());
+        try {
+            new BoundedCalls(patience.dividedBy(4)).once(() -> {
+                records.abandon(jobId, end);
+                return true;
+            });
+        } catch (IOException e) {
+            LOG.debug("Cannot end the log of {}", jobId, e);
+        }
     }
 
     private void follow() {

@@ -2,10 +2,10 @@ package org.understudy.runtime.master;
 
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.function.Consumer;
 import java.util.stream.StreamSupport;
@@ -13,30 +13,24 @@ import org.apache.hadoop.mapreduce.Counters;
 import org.apache.hadoop.mapreduce.counters.LimitExceededException;
 import org.apache.hadoop.mapreduce.counters.Limits;
 import org.apache.hadoop.mapreduce.v2.app.job.Job;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.understudy.core.event.FaultEvent;
 import org.understudy.core.event.JobEvent;
 import org.understudy.core.event.LifeEvent;
-import org.understudy.core.event.PlanEvent;
 import org.understudy.core.history.NodeObservation;
 import org.understudy.core.job.NodeName;
+import org.understudy.runtime.meter.Meter;
+import org.understudy.runtime.meter.UsageLog;
+import org.understudy.runtime.protocol.Reading;
 import org.understudy.runtime.store.EventLog;
 
 /** Takes every event of the job to its log, and sums them up as counters and as what the job saw of each host. */
 final class JobJournal implements Consumer<JobEvent> {
     private static final Logger LOG = LoggerFactory.getLogger(JobJournal.class);
     private static final String COUNTER_GROUP = "Understudy";
-
-    private enum Tally {
-        SUSPICIONS,
-        VERDICTS,
-        PIECES,
-        CHECKPOINTS,
-        CHECKPOINT_BYTES,
-        PIECES_RESTORED,
-        INPUT_BYTES_READ_AGAIN
-    }
+    private static final Duration OWN_READINGS = Duration.ofMillis(500);
 
     /** One node, for as long as the job watched it alive. */
     private static final class Watch {
@@ -54,7 +48,7 @@ final class JobJournal implements Consumer<JobEvent> {
 
     private final EventLog log;
     private final ControlLoop loop;
-    private final Map<Tally, Long> tallies = new EnumMap<>(Tally.class);
+    private final Map<@Nullable String, UsageLog> usage = new HashMap<>();
     private final Map<String, Watch> watches = new HashMap<>();
 
     JobJournal(EventLog log, ControlLoop loop) {
@@ -66,6 +60,19 @@ final class JobJournal implements Consumer<JobEvent> {
         return loop.now().toEpochMilli();
     }
 
+    void meterMaster() {
+        Meter meter = Meter.start();
+        loop.every(OWN_READINGS, () -> read(null, meter.latest()));
+    }
+
+    /** {@code worker} is null for the master. */
+    synchronized void read(@Nullable String worker, @Nullable Reading reading) {
+        if (reading != null) {
+            usage.computeIfAbsent(worker, name -> new UsageLog(name, reading, log::append))
+                    .take(reading, now());
+        }
+    }
+
     synchronized void sawNode(NodeName node) {
         if (watches.putIfAbsent(node.toString(), new Watch(node.host(), now())) == null) {
             accept(new LifeEvent.NodeJoined(now(), node.toString()));
@@ -74,27 +81,17 @@ final class JobJournal implements Consumer<JobEvent> {
 
     @Override
     public synchronized void accept(JobEvent event) {
-        log.append(event);
-        event.notice().ifPresent(notice -> LOG.info("Understudy: {}", notice));
-        if (event instanceof FaultEvent.Suspicion) {
-            add(Tally.SUSPICIONS, 1);
-        } else if (event instanceof FaultEvent.WorkerVerdict) {
-            add(Tally.VERDICTS, 1);
-        } else if (event instanceof FaultEvent.Verdict verdict) {
-            add(Tally.VERDICTS, 1);
+        if (event instanceof FaultEvent.Verdict verdict) {
             setAlive(verdict.node(), false, verdict.at());
         } else if (event instanceof FaultEvent.NodeReturned returned) {
             setAlive(returned.node(), true, returned.at());
-        } else if (event instanceof PlanEvent.PieceFinished) {
-            add(Tally.PIECES, 1);
-        } else if (event instanceof PlanEvent.PieceLost lost) {
-            add(Tally.INPUT_BYTES_READ_AGAIN, lost.bytes());
-        } else if (event instanceof PlanEvent.Checkpoint checkpoint) {
-            add(Tally.CHECKPOINTS, 1);
-            add(Tally.CHECKPOINT_BYTES, checkpoint.bytes());
-        } else if (event instanceof PlanEvent.Assembly assembly) {
-            add(Tally.PIECES_RESTORED, assembly.restored());
+        } else if (event instanceof LifeEvent.WorkerEnded ended) {
+            Optional.ofNullable(usage.remove(ended.worker())).ifPresent(UsageLog::flush);
+        } else if (event instanceof LifeEvent.JobFinished) {
+            usage.values().forEach(UsageLog::flush);
         }
+        log.append(event);
+        event.notice().ifPresent(notice -> LOG.info("Understudy: {}", notice));
     }
 
     /** Left out of a job that has no room for them: past Hadoop's limit on counters the job would fail. */
@@ -105,10 +102,22 @@ final class JobJournal implements Consumer<JobEvent> {
         } catch (LimitExceededException overAlready) {
             return;
         }
-        if (all.countCounters() + Tally.values().length <= Limits.getCountersMax()
-                && StreamSupport.stream(all.spliterator(), false).count() < Limits.getGroupsMax()) {
-            for (Tally tally : Tally.values()) {
-                jobCounters.findCounter(COUNTER_GROUP, tally.name()).setValue(tallies.getOrDefault(tally, 0L));
+        if (StreamSupport.stream(all.spliterator(), false).count() >= Limits.getGroupsMax()) {
+            return;
+        }
+        usage.values().forEach(UsageLog::flush);
+        Optional<List<JobEvent>> earlier = log.earlierEvents();
+        List<JobEvent> events = new ArrayList<>(earlier.orElse(List.of()));
+        events.addAll(log.events());
+        events.add(new LifeEvent.JobFinished(now(), ""));
+        int room = Limits.getCountersMax() - all.countCounters();
+        for (Map<String, Long> counters : List.of(
+                JobCounters.tallies(events),
+                earlier.isPresent() ? JobCounters.energy(events) : Map.<String, Long>of())) {
+            room -= counters.size();
+            if (room >= 0) {
+                counters.forEach((name, value) ->
+                        jobCounters.findCounter(COUNTER_GROUP, name).setValue(value));
             }
         }
     }
@@ -137,9 +146,5 @@ final class JobJournal implements Consumer<JobEvent> {
         }
         watch.alive = alive;
         watch.since = at;
-    }
-
-    private void add(Tally tally, long amount) {
-        tallies.merge(tally, amount, Long::sum);
     }
 }

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
@@ -20,6 +21,8 @@ import org.understudy.core.event.JobEvent;
  */
 public final class EventLog implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(EventLog.class);
+    private static final long SHORTEST_WAIT_MILLIS = 2000;
+    private static final int WAITS_IN_THE_AGE = 20;
 
     private enum State {
         OPEN,
@@ -41,6 +44,8 @@ public final class EventLog implements AutoCloseable {
     private final Semaphore wakeUps = new Semaphore(0);
     private final AtomicReference<State> state = new AtomicReference<>(State.OPEN);
     private final Thread writer = new Thread(this::writeSegments, "understudy-event-log");
+    private final long startNanos = System.nanoTime();
+    private volatile @Nullable List<JobEvent> earlierEvents;
 
     // The writer's, while it lives. A failed batch is tried again unchanged, as its rename may yet have happened.
     private @Nullable Batch unwritten;
@@ -62,6 +67,7 @@ public final class EventLog implements AutoCloseable {
         this.folder = new UserFolder(fs);
         this.records = new JobRecords(fs);
         this.calls = new BoundedCalls(patience);
+        this.earlierEvents = masterAttempt == 1 ? List.of() : null;
         writer.setDaemon(true);
         writer.start();
     }
@@ -78,6 +84,11 @@ public final class EventLog implements AutoCloseable {
     /** This master's events so far. */
     public List<JobEvent> events() {
         return eventsFrom(0);
+    }
+
+    /** What the masters before this one logged; empty until that has been read. */
+    public Optional<List<JobEvent>> earlierEvents() {
+        return Optional.ofNullable(earlierEvents);
     }
 
     /** Writes the job's record, earlier masters' events first, and removes the segments. */
@@ -136,7 +147,7 @@ public final class EventLog implements AutoCloseable {
         try {
             boolean last = false;
             while (!last) {
-                if (wakeUps.tryAcquire((failing ? patience : interval).toMillis(), TimeUnit.MILLISECONDS)) {
+                if (wakeUps.tryAcquire(waitMillis(), TimeUnit.MILLISECONDS)) {
                     wakeUps.drainPermits();
                 }
                 State now = state.get();
@@ -144,9 +155,29 @@ public final class EventLog implements AutoCloseable {
                 if (now != State.FINISHED) {
                     flush();
                 }
+                if (state.get() == State.OPEN && earlierEvents == null) {
+                    readEarlierEvents();
+                }
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
+        }
+    }
+
+    /** A master that dies takes its last events along, so a young one writes more often. */
+    private long waitMillis() {
+        long age = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - startNanos);
+        return failing
+                ? patience.toMillis()
+                : Math.min(interval.toMillis(), Math.max(SHORTEST_WAIT_MILLIS, age / WAITS_IN_THE_AGE));
+    }
+
+    private void readEarlierEvents() {
+        try {
+            earlierEvents = calls.repeatingIfStuck(() -> records.readUpTo(jobId, masterAttempt - 1))
+                    .events();
+        } catch (IOException e) {
+            LOG.debug("The earlier masters' events of {} cannot be read for now", jobId, e);
         }
     }
 

@@ -5,14 +5,22 @@ import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.understudy.core.event.JobEvent;
+import org.understudy.core.event.LifeEvent;
 
 /** Reads what {@link EventLog} wrote for the file system's user. */
 public final class JobRecords {
+    private static final Pattern ENTRY = Pattern.compile("(job_\\d{1,18}_\\d{1,9})\\.(json|log)");
+
     private final FileSystem fs;
     private final UserFolder folder;
 
@@ -36,6 +44,30 @@ public final class JobRecords {
             throw new FileNotFoundException("there is no record of " + jobId + " at " + recordPath(jobId));
         }
         return record;
+    }
+
+    /** Each job that has a record or a log, with the time at which that was last written. */
+    public Map<String, Long> list() throws IOException {
+        Map<String, Long> jobs = new HashMap<>();
+        Path all = folder.resolve("jobs");
+        if (fs.exists(all)) {
+            for (FileStatus file : fs.listStatus(all)) {
+                Matcher name = ENTRY.matcher(file.getPath().getName());
+                if (name.matches()) {
+                    jobs.merge(name.group(1), file.getModificationTime(), Math::max);
+                }
+            }
+        }
+        return jobs;
+    }
+
+    /** Ends a log that its last master left unfinished. Should that master yet write the record, the record wins. */
+    public void abandon(String jobId, LifeEvent.JobAbandoned end) throws IOException {
+        int master = segments(jobId).stream().mapToInt(Segment::masterAttempt).reduce(1, Math::max);
+        JobRecord document = new JobRecord(JobRecord.VERSION, jobId, master, List.of(end));
+        folder.publish(
+                folder.write(UserFolder.newDraftIn(logPath(jobId)), document),
+                new Path(logPath(jobId), Segment.lastOf(master).fileName()));
     }
 
     /** The segments that exist now, in order. They are removed once the record is written. */
@@ -72,7 +104,8 @@ public final class JobRecords {
         return new JobRecord(JobRecord.VERSION, jobId, master, events);
     }
 
-    private JobRecord readFile(Path file) throws IOException {
+    /** A record or a segment, wherever it has been copied to. */
+    public JobRecord readFile(Path file) throws IOException {
         try {
             return VersionedJson.read(fs, file, JobRecord.class, JobRecord.VERSION);
         } catch (JsonProcessingException e) {

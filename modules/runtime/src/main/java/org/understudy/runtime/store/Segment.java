@@ -13,6 +13,10 @@ public record Segment(int masterAttempt, int number, boolean hasNotices) {
 
     private static final Pattern NAME = Pattern.compile("(\\d{1,9})-(\\d{1,9})(-notices)?\\.json");
 
+    static Segment lastOf(int masterAttempt) {
+        return new Segment(masterAttempt, 999_999_999, false);
+    }
+
     static Optional<Segment> named(String fileName) {
         Matcher name = NAME.matcher(fileName);
         return name.matches()

@@ -3,11 +3,14 @@ package org.understudy.runtime.client;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import org.apache.hadoop.mapreduce.JobStatus;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -16,6 +19,7 @@ import org.understudy.core.event.JobEvent;
 import org.understudy.core.event.LifeEvent;
 import org.understudy.core.event.PlanEvent;
 import org.understudy.runtime.store.EventLog;
+import org.understudy.runtime.store.JobRecords;
 import org.understudy.runtime.store.TroubledFileSystem;
 
 @Timeout(120)
@@ -38,15 +42,19 @@ class JobNarratorTest {
         await().until(() -> !lines.isEmpty());
         log.append(new PlanEvent.PieceLost(3, 1, "m_000000", 2500));
         log.append(RETURN);
+        log.append(new LifeEvent.JobFinished(36_000, "SUCCEEDED"));
         log.finish();
-        narrator.conclude();
+        narrator.conclude(ended(JobStatus.State.SUCCEEDED));
 
         assertThat(lines)
                 .containsExactly(
                         VERDICT.notice().get(),
                         RETURN.notice().get(),
                         "1 verdict, 0 checkpoints, 2,500 bytes of input read again (2.5%). The job's record is "
-                                + home.resolve(".understudy/jobs/" + JOB + ".json"));
+                                + home.resolve(".understudy/jobs/" + JOB + ".json"),
+                        "energy 10.0 Wh (modelled), at 0.3 kW a node and 0.5 kW a master server: useful work 0.0%,"
+                                + " work done again 0.0%, checkpoints 0.0%, idle backups 0.0%, starting and waiting"
+                                + " 0.0%, masters 100.0%. For more: report " + JOB);
     }
 
     @Test
@@ -56,17 +64,20 @@ class JobNarratorTest {
     }
 
     @Test
-    void fallsBackOnTheLogOfAMasterThatNeverFinished() {
+    void fallsBackOnTheLogOfAMasterThatNeverFinished() throws IOException {
         try (EventLog log = new EventLog(new TroubledFileSystem(home), JOB, 1)) {
             log.append(VERDICT);
         }
-        narrator(new TroubledFileSystem(home), Duration.ofSeconds(1)).conclude();
-        assertThat(lines).hasSize(2).last().asString().contains("1 verdict", "unfinished log");
+        narrator(new TroubledFileSystem(home), Duration.ofSeconds(2)).conclude(ended(JobStatus.State.FAILED));
+        assertThat(lines).hasSize(3).element(1).asString().contains("1 verdict", "unfinished log");
+        assertThat(new JobRecords(new TroubledFileSystem(home)).read(JOB).events())
+                .containsExactly(VERDICT, new LifeEvent.JobAbandoned(9000, 1, "", "FAILED"));
     }
 
     @Test
-    void saysSoWhenThereIsNoRecord() {
-        narrator(new TroubledFileSystem(home), Duration.ofSeconds(1)).conclude();
+    void saysSoWhenThereIsNoRecordAndNoneCanBeWritten() throws IOException {
+        Files.writeString(home.resolve(".understudy"), "in the way");
+        narrator(new TroubledFileSystem(home), Duration.ofSeconds(1)).conclude(ended(JobStatus.State.FAILED));
         assertThat(lines).singleElement().asString().contains("left no record");
     }
 
@@ -75,8 +86,18 @@ class JobNarratorTest {
         new EventLog(new TroubledFileSystem(home), JOB, 1).finish();
         TroubledFileSystem frozen = new TroubledFileSystem(home);
         frozen.setTrouble((step, path) -> new CompletableFuture<>().join());
-        narrator(frozen, Duration.ofMillis(50)).conclude();
+        narrator(frozen, Duration.ofMillis(50)).conclude(ended(JobStatus.State.SUCCEEDED));
         assertThat(lines).singleElement().asString().contains("cannot be read");
+    }
+
+    private static JobStatus ended(JobStatus.State state) {
+        return new JobStatus() {
+            {
+                setState(state);
+                setStartTime(1);
+                setFinishTime(9000);
+            }
+        };
     }
 
     private JobNarrator narrator(TroubledFileSystem fs, Duration patience) {

@@ -1,0 +1,91 @@
+package org.understudy.runtime.meter;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.understudy.runtime.protocol.Reading;
+
+/** Reads this process's CPU time, and its machine's CPU time and energy, on a thread that no heartbeat waits for. */
+public final class Meter {
+    private static final Logger LOG = LoggerFactory.getLogger(Meter.class);
+    private static final Duration INTERVAL = Duration.ofSeconds(1);
+    private static final Duration TICK = Duration.ofMillis(10);
+
+    /** Finding a streaming task's processes means reading every process on the machine. */
+    private static final int READINGS_BETWEEN_SEARCHES = 10;
+
+    private final Path root;
+    private final Rapl rapl;
+    private List<ProcessHandle> descendants = List.of();
+    private volatile @Nullable Reading latest;
+
+    Meter(Path root) {
+        this.root = root;
+        this.rapl = new Rapl(root.resolve("sys/class/powercap"));
+    }
+
+    public static Meter start() {
+        Meter meter = new Meter(Path.of("/"));
+        Thread thread = new Thread(meter::run, "understudy-meter");
+        thread.setDaemon(true);
+        thread.start();
+        return meter;
+    }
+
+    /** Null at first, and on a system that has no {@code /proc}. */
+    public @Nullable Reading latest() {
+        return latest;
+    }
+
+    Reading read(long millis) throws IOException {
+        String machine;
+        try (BufferedReader lines = Files.newBufferedReader(root.resolve("proc/stat"))) {
+            machine = lines.readLine();
+        }
+        // user, nice, system, idle, iowait, irq, softirq, steal
+        long[] cpu = numbers(machine, 1, 8);
+        long all = Arrays.stream(cpu).sum();
+        String self = Files.readString(root.resolve("proc/self/stat"), ISO_8859_1);
+        // After the name, which may hold anything: user and system time, its own and that of children that have ended.
+        long own = Arrays.stream(numbers(self.substring(self.lastIndexOf(')')), 12, 4))
+                .sum();
+        for (ProcessHandle process : descendants) {
+            own += process.info().totalCpuDuration().orElse(Duration.ZERO).dividedBy(TICK);
+        }
+        rapl.read(millis);
+        return new Reading(millis, own, all - cpu[3] - cpu[4] - cpu[7], all, rapl.meteredMillis(), rapl.microjoules());
+    }
+
+    private void run() {
+        try {
+            for (long count = 0; ; count++) {
+                if (count % READINGS_BETWEEN_SEARCHES == 2) {
+                    descendants = ProcessHandle.current().descendants().toList();
+                }
+                latest = read(TimeUnit.NANOSECONDS.toMillis(System.nanoTime()));
+                Thread.sleep(INTERVAL.toMillis());
+            }
+        } catch (IOException | InterruptedException | RuntimeException | OutOfMemoryError e) {
+            // Anything uncaught would make YARN's handler end the process, even if the task itself could go on.
+            LOG.info("CPU use is no longer measured: {}", e.toString());
+        }
+    }
+
+    private static long[] numbers(String line, int skip, int count) {
+        return Arrays.stream(line.split("\\s+"))
+                .skip(skip)
+                .limit(count)
+                .mapToLong(Long::parseLong)
+                .toArray();
+    }
+}

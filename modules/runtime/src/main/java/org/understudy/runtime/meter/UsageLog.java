@@ -1,0 +1,74 @@
+package org.understudy.runtime.meter;
+
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.understudy.core.event.LifeEvent;
+import org.understudy.runtime.protocol.Reading;
+
+/** Turns one process's readings into events, ever further apart, so that a long job's record stays small. */
+public final class UsageLog {
+    private static final long MASTER_GAP_MILLIS = 1500;
+    private static final int MASTER_GAPS_IN_ITS_AGE = 20;
+    private static final long WORKER_GAP_MILLIS = 5000;
+    private static final int WORKER_GAPS_IN_ITS_AGE = 4;
+
+    private final @Nullable String worker;
+    private final Consumer<LifeEvent.Usage> log;
+    private final long firstMillis;
+    private Reading logged;
+    private Reading latest;
+    private long latestAt;
+
+    /** {@code worker} is null for the master. */
+    public UsageLog(@Nullable String worker, Reading first, Consumer<LifeEvent.Usage> log) {
+        this.worker = worker;
+        this.log = log;
+        this.firstMillis = first.millis();
+        this.logged = first;
+        this.latest = first;
+    }
+
+    public void take(Reading reading, long at) {
+        if (reading.millis() <= latest.millis()) {
+            return;
+        }
+        if (isMetered(logged, latest) != isMetered(latest, reading)) {
+            flush();
+        }
+        latest = reading;
+        latestAt = at;
+        long age = reading.millis() - firstMillis;
+        // A master's events come more often, as the last is all that tells how long one that died had lived.
+        long gap = worker == null
+                ? Math.max(MASTER_GAP_MILLIS, age / MASTER_GAPS_IN_ITS_AGE)
+                : Math.max(WORKER_GAP_MILLIS, age / WORKER_GAPS_IN_ITS_AGE);
+        if (reading.millis() - logged.millis() >= gap) {
+            flush();
+        }
+    }
+
+    /** Logs what has been read since the last event. */
+    public void flush() {
+        long all = latest.allTicks() - logged.allTicks();
+        if (all <= 0) {
+            return;
+        }
+        long busy = latest.busyTicks() - logged.busyTicks();
+        log.accept(new LifeEvent.Usage(
+                latestAt,
+                worker,
+                latest.millis() - logged.millis(),
+                share(busy, all),
+                share(latest.ownTicks() - logged.ownTicks(), Math.max(1, busy)),
+                isMetered(logged, latest) ? (latest.microjoules() - logged.microjoules()) / 1e6 : null));
+        logged = latest;
+    }
+
+    private static boolean isMetered(Reading from, Reading to) {
+        return to.meteredMillis() - from.meteredMillis() == to.millis() - from.millis();
+    }
+
+    private static double share(long part, long whole) {
+        return Math.round(1e5 * Math.max(0, Math.min(part, whole)) / whole) / 1e5;
+    }
+}
