@@ -47,20 +47,8 @@
       <artifactId>curator-test</artifactId>
     </dependency>
     <dependency>
-      <!-- The version that Hadoop ships, not curator-test's. -->
       <groupId>org.apache.zookeeper</groupId>
       <artifactId>zookeeper</artifactId>
-      <version>3.8.6</version>
-      <exclusions>
-        <exclusion>
-          <groupId>ch.qos.logback</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-        <exclusion>
-          <groupId>io.netty</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
     </dependency>
     <dependency>
       <!-- MiniDFSCluster calls JUnit's assertions. -->

@@ -1,0 +1,219 @@
+package org.understudy.runtime.gate;
+
+import java.io.Closeable;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.Executor;
+import java.util.function.Consumer;
+import org.apache.hadoop.conf.Configuration;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.understudy.core.gate.StoreCapacity;
+import org.understudy.core.gate.StoreCapacity.Crowd;
+import org.understudy.core.gate.WaitingLine;
+import org.understudy.core.job.WorkerName;
+import org.understudy.runtime.settings.Settings;
+
+/**
+ * The counting lock that a worker must pass to save a checkpoint. Its permits are the cluster's, from ZooKeeper, or else
+ * the master's own count. Call everything but {@link #close} on the control thread; none of it blocks or throws.
+ */
+public final class CheckpointGate implements Closeable {
+    private static final Logger LOG = LoggerFactory.getLogger(CheckpointGate.class);
+
+    /** Longer than ZooKeeper takes to give back a dead master's permits. */
+    static final Duration STARVED_AFTER = Duration.ofSeconds(10);
+
+    static final Duration RETRY_AFTER = Duration.ofSeconds(30);
+
+    private record Permit(Crowd crowd, Runnable giveBack) {}
+
+    private final Configuration conf;
+    private final Executor controlThread;
+    private final Consumer<WorkerName> onPermit;
+    private final Consumer<String> onWarning;
+    private final InstantSource clock;
+    private final WaitingLine line = new WaitingLine();
+    private final StoreCapacity capacity = new StoreCapacity();
+    private final Map<WorkerName, Permit> holders = new HashMap<>();
+
+    /** Null while the master counts its own permits. */
+    private volatile @Nullable ClusterPermits cluster;
+
+    private volatile boolean closed;
+    private Instant nextConnection = Instant.MAX;
+    private boolean permitRequested;
+    private boolean warned;
+
+    private CheckpointGate(
+            Configuration conf,
+            Executor controlThread,
+            Consumer<WorkerName> onPermit,
+            Consumer<String> onWarning,
+            InstantSource clock) {
+        this.conf = conf;
+        this.controlThread = controlThread;
+        this.onPermit = onPermit;
+        this.onWarning = onWarning;
+        this.clock = clock;
+    }
+
+    /** {@code onPermit} runs on the control thread, once for each permit, and never inside a call to the gate. */
+    public static CheckpointGate open(Configuration conf, Executor controlThread, Consumer<WorkerName> onPermit) {
+        return open(conf, controlThread, onPermit, LOG::warn, InstantSource.system());
+    }
+
+    static CheckpointGate open(
+            Configuration conf,
+            Executor controlThread,
+            Consumer<WorkerName> onPermit,
+            Consumer<String> onWarning,
+            InstantSource clock) {
+        CheckpointGate gate = new CheckpointGate(conf, controlThread, onPermit, onWarning, clock);
+        gate.connect();
+        return gate;
+    }
+
+    /**
+     * Repeat this on each heartbeat until the permit comes. It does nothing for a worker that holds one.
+     *
+     * @param awaited whether another worker waits for the piece
+     */
+    public void ask(WorkerName worker, boolean awaited) {
+        if (!holders.containsKey(worker)) {
+            line.join(worker, awaited, clock.instant());
+        }
+        admit();
+    }
+
+    /** Gives the permit back. {@code took} is the time of the write, without the wait for the permit. */
+    public void saved(WorkerName worker, long bytes, Duration took) {
+        Permit permit = holders.get(worker);
+        if (permit != null) {
+            int before = capacity.size();
+            capacity.observe(permit.crowd(), bytes, took);
+            ClusterPermits shared = cluster;
+            if (shared != null && capacity.size() != before) {
+                shared.resize(capacity.size());
+            }
+        }
+        release(worker);
+    }
+
+    /** Gives the worker's permit back, or takes it out of the line. */
+    public void release(WorkerName worker) {
+        line.leave(worker);
+        Permit permit = holders.remove(worker);
+        if (permit != null) {
+            permit.giveBack().run();
+        }
+        admit();
+    }
+
+    /** From any thread. Gives ZooKeeper a second at most to delete the job's znodes; after that they expire. */
+    @Override
+    public void close() {
+        closed = true;
+        ClusterPermits shared = cluster;
+        if (shared != null) {
+            shared.leave();
+            shared.awaitLeft(Duration.ofSeconds(1));
+        }
+    }
+
+    int size() {
+        return capacity.size();
+    }
+
+    private void connect() {
+        nextConnection = Instant.MAX;
+        permitRequested = false;
+        Settings.ZK_ADDRESS.get(conf).ifPresent(address -> {
+            ClusterPermits shared = new ClusterPermits(address, controlThread, new ClusterNews());
+            cluster = shared;
+            shared.join(conf, capacity.size());
+        });
+    }
+
+    private void admit() {
+        if (closed) {
+            return;
+        }
+        Instant now = clock.instant();
+        // Not with a backlog, whose waiting would count against ZooKeeper.
+        if (now.isAfter(nextConnection) && !hasWaitedTooLong(now)) {
+            connect();
+        }
+        ClusterPermits shared = cluster;
+        if (shared == null) {
+            while (!line.isEmpty() && hasRoom()) {
+                grant(holders.size() + 1, () -> {});
+            }
+        } else if (hasRoom() && hasWaitedTooLong(now)) {
+            countAlone(shared, "a worker has waited " + STARVED_AFTER.toSeconds() + " s for a permit");
+        } else if (hasRoom() && !line.isEmpty() && !permitRequested) {
+            permitRequested = true;
+            shared.requestPermit();
+        }
+    }
+
+    private boolean hasRoom() {
+        return holders.size() < capacity.size();
+    }
+
+    private boolean hasWaitedTooLong(Instant now) {
+        return line.oldest().filter(now.minus(STARVED_AFTER)::isAfter).isPresent();
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private void grant(int allHolders, Runnable giveBack) {
+        WorkerName worker = line.next();
+        Permit permit = new Permit(new Crowd(allHolders, capacity.size()), giveBack);
+        holders.put(worker, permit);
+        controlThread.execute(() -> {
+            if (!closed && holders.get(worker) == permit) {
+                onPermit.accept(worker);
+            }
+        });
+    }
+
+    private void countAlone(ClusterPermits shared, String reason) {
+        shared.leave();
+        cluster = null;
+        nextConnection = clock.instant().plus(RETRY_AFTER);
+        if (!warned) {
+            warned = true;
+            onWarning.accept("This job counts its own checkpoint permits while it cannot share those in ZooKeeper at "
+                    + shared.address() + ": " + reason);
+        }
+        admit();
+    }
+
+    private final class ClusterNews implements ClusterPermits.Listener {
+        @Override
+        public void acquired(int allHolders, Runnable giveBack) {
+            permitRequested = false;
+            if (line.isEmpty()) {
+                giveBack.run();
+            } else {
+                grant(allHolders, giveBack);
+                admit();
+            }
+        }
+
+        @Override
+        public void resized(int size) {
+            capacity.adopt(size);
+            admit();
+        }
+
+        @Override
+        public void failed(ClusterPermits source, String reason) {
+            countAlone(source, reason);
+        }
+    }
+}

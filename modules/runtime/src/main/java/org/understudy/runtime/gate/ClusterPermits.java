@@ -1,0 +1,148 @@
+package org.understudy.runtime.gate;
+
+import java.time.Duration;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import org.apache.commons.lang3.concurrent.BasicThreadFactory;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.commons.lang3.function.FailableConsumer;
+import org.apache.commons.lang3.function.FailableRunnable;
+import org.apache.hadoop.conf.Configuration;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One stay at the cluster's gate, from joining to the first trouble or the job's end. Every call returns at once and is
+ * carried out in the background, where Curator's classes are also loaded.
+ */
+final class ClusterPermits {
+    private static final Logger LOG = LoggerFactory.getLogger(ClusterPermits.class);
+
+    /** Called on the control thread, and never after {@link #leave}. */
+    interface Listener {
+        void acquired(int allHolders, Runnable giveBack);
+
+        void resized(int size);
+
+        void failed(ClusterPermits source, String reason);
+    }
+
+    private final String address;
+    private final Executor controlThread;
+    private final Listener listener;
+
+    /** Waits for permits, so it cannot be the thread that gives them back. */
+    private final ExecutorService waiting = thread("understudy-gate-waiting");
+
+    private final ExecutorService errands = thread("understudy-gate");
+    private volatile @Nullable ZooKeeperSemaphore semaphore;
+    private volatile boolean left;
+
+    ClusterPermits(String address, Executor controlThread, Listener listener) {
+        this.address = address;
+        this.controlThread = controlThread;
+        this.listener = listener;
+    }
+
+    String address() {
+        return address;
+    }
+
+    /** The size counts only if no other master is at the gate. */
+    void join(Configuration conf, int firstSize) {
+        run(waiting, () -> {
+            ZooKeeperSemaphore created = new ZooKeeperSemaphore(address, conf);
+            semaphore = created;
+            created.join(firstSize, size -> tell(() -> listener.resized(size)), this::fail);
+        });
+    }
+
+    void requestPermit() {
+        withSemaphore(waiting, shared -> {
+            String lease = shared.acquire();
+            int allHolders = shared.holders();
+            tell(() -> listener.acquired(allHolders, () -> withSemaphore(errands, same -> same.giveBack(lease))));
+        });
+    }
+
+    void resize(int size) {
+        withSemaphore(errands, shared -> shared.resize(size));
+    }
+
+    /** Gives back every permit. */
+    void leave() {
+        left = true;
+        waiting.shutdownNow();
+        run(errands, () -> {
+            // Or it might still make a client, or a znode, after we have tidied up.
+            waiting.awaitTermination(1, TimeUnit.MINUTES);
+            ZooKeeperSemaphore shared = semaphore;
+            if (shared != null) {
+                shared.leave();
+            }
+        });
+        errands.shutdown();
+    }
+
+    void awaitLeft(Duration limit) {
+        try {
+            errands.awaitTermination(limit.toMillis(), TimeUnit.MILLISECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private void withSemaphore(Executor thread, FailableConsumer<ZooKeeperSemaphore, Exception> call) {
+        run(thread, () -> {
+            ZooKeeperSemaphore shared = semaphore;
+            if (shared != null && !left) {
+                call.accept(shared);
+            }
+        });
+    }
+
+    private void run(Executor thread, FailableRunnable<Exception> call) {
+        thread.execute(() -> {
+            try {
+                call.run();
+            } catch (Throwable e) {
+                // Uncaught, an Error such as a missing ZooKeeper jar would make YARN's handler end the master.
+                LOG.debug("A call to ZooKeeper failed", e);
+                fail(ExceptionUtils.getRootCauseMessage(e));
+            }
+        });
+    }
+
+    private void fail(String reason) {
+        tell(() -> listener.failed(this, reason));
+    }
+
+    private void tell(Runnable news) {
+        if (!left) {
+            controlThread.execute(() -> {
+                if (!left) {
+                    news.run();
+                }
+            });
+        }
+    }
+
+    /** Once shut down, it drops what it is given. */
+    private static ExecutorService thread(String name) {
+        return new ThreadPoolExecutor(
+                1,
+                1,
+                0,
+                TimeUnit.SECONDS,
+                new LinkedBlockingQueue<>(),
+                new BasicThreadFactory.Builder()
+                        .namingPattern(name)
+                        .daemon(true)
+                        .build(),
+                new ThreadPoolExecutor.DiscardPolicy());
+    }
+}
