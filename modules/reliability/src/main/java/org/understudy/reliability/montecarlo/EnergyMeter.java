@@ -1,0 +1,72 @@
+package org.understudy.reliability.montecarlo;
+
+import org.understudy.core.energy.PowerProfile;
+import org.understudy.reliability.model.Seconds;
+
+/**
+ * Charges jobs as {@link org.understudy.core.energy.Accounting} charges real ones. A machine's power is shared among
+ * its containers. At a flat power each job also has the NameNode, and the ResourceManager while it has no master.
+ */
+final class EnergyMeter {
+    private final Timeline timeline;
+    private final PowerProfile power;
+    private final Node nameNode = new Node(-1);
+    private final Node resourceManager = new Node(-2);
+
+    EnergyMeter(Timeline timeline, PowerProfile power) {
+        this.timeline = timeline;
+        this.power = power;
+    }
+
+    void submitted(JobRun job) {
+        join(nameNode, job);
+        join(resourceManager, job);
+    }
+
+    void masterStarted(JobRun job) {
+        leave(resourceManager, job);
+    }
+
+    void masterLost(JobRun job) {
+        join(resourceManager, job);
+    }
+
+    void ended(JobRun job) {
+        leave(nameNode, job);
+        leave(resourceManager, job);
+    }
+
+    void setWorking(Container container, boolean working) {
+        if (power instanceof PowerProfile.Curve) {
+            settle(container.node);
+            container.working = working;
+        }
+    }
+
+    /** To be called before the node's containers change. */
+    void settle(Node node) {
+        double hours = (timeline.now() - node.meteredUntil) / Seconds.AN_HOUR;
+        node.meteredUntil = timeline.now();
+        int count = node.containers.size();
+        double load = 0;
+        boolean master = false;
+        for (Container container : node.containers) {
+            load += container.working ? 1.0 / count : 0;
+            master |= container.forMaster;
+        }
+        double kilowatts = (master ? power.masterWatts(load) : power.watts(load)) / 1000;
+        node.containers.forEach(container -> container.job.charge(kilowatts * hours / count));
+    }
+
+    private void join(Node server, JobRun job) {
+        if (power instanceof PowerProfile.Flat) {
+            settle(server);
+            server.containers.add(new Container(server, job, true));
+        }
+    }
+
+    private void leave(Node server, JobRun job) {
+        settle(server);
+        server.containers.removeIf(container -> container.job == job);
+    }
+}

@@ -1,0 +1,105 @@
+package org.understudy.reliability.montecarlo;
+
+import java.util.SplittableRandom;
+import org.understudy.reliability.model.Cluster;
+import org.understudy.reliability.model.Cluster.Services;
+import org.understudy.reliability.model.Seconds;
+
+/** Fails the nodes and the services, each as a Poisson process. It is the simulation's only source of chance. */
+final class Failures {
+    private final Yarn yarn;
+    private final Cluster cluster;
+    private final SplittableRandom random;
+    private final int[] serviceFailures = new int[Services.COUNT];
+
+    Failures(Yarn yarn, SplittableRandom random) {
+        this.yarn = yarn;
+        this.cluster = yarn.cluster;
+        this.random = random;
+    }
+
+    static double chanceOfAnyWithin(Cluster cluster, double seconds) {
+        return -Math.expm1(-totalPerHour(cluster) * seconds / Seconds.AN_HOUR);
+    }
+
+    /** Draws the failures on the condition that the first comes within so many seconds. */
+    void startWithin(double seconds) {
+        double chance = random.nextDouble() * chanceOfAnyWithin(cluster, seconds);
+        yarn.timeline.after(-Math.log1p(-chance) / totalPerHour(cluster) * Seconds.AN_HOUR, this::strikeFirst);
+    }
+
+    /** Draws the failures of a cluster that has been failing for long, so that some nodes may be down at the start. */
+    void startMidway() {
+        double repair = Seconds.of(cluster.repair());
+        double downToUp = repair * cluster.failuresPerHour() / Seconds.AN_HOUR;
+        for (Node node : yarn.nodes) {
+            if (random.nextDouble() < downToUp / (1 + downToUp)) {
+                strike(node, random.nextDouble() * repair);
+            } else {
+                await(node);
+            }
+        }
+        for (int service = 0; service < Services.COUNT; service++) {
+            await(service);
+        }
+    }
+
+    private static double totalPerHour(Cluster cluster) {
+        return cluster.nodes() * cluster.failuresPerHour()
+                + Services.COUNT * cluster.services().failuresPerHour();
+    }
+
+    private void strikeFirst() {
+        boolean ofANode = random.nextDouble() * totalPerHour(cluster) < cluster.nodes() * cluster.failuresPerHour();
+        int victim = random.nextInt(ofANode ? cluster.nodes() : Services.COUNT);
+        for (Node node : yarn.nodes) {
+            if (ofANode && node.index == victim) {
+                strike(node);
+            } else {
+                await(node);
+            }
+        }
+        for (int service = 0; service < Services.COUNT; service++) {
+            if (!ofANode && service == victim) {
+                strike(service);
+            } else {
+                await(service);
+            }
+        }
+    }
+
+    private void await(Node node) {
+        await(cluster.failuresPerHour(), () -> strike(node));
+    }
+
+    private void await(int service) {
+        await(cluster.services().failuresPerHour(), () -> strike(service));
+    }
+
+    private void await(double perHour, Runnable failure) {
+        if (perHour > 0) {
+            yarn.timeline.after(-Math.log1p(-random.nextDouble()) / perHour * Seconds.AN_HOUR, failure);
+        }
+    }
+
+    private void strike(Node node) {
+        strike(node, Seconds.of(cluster.repair()));
+    }
+
+    private void strike(Node node, double downSeconds) {
+        yarn.fail(node);
+        yarn.timeline.after(downSeconds, () -> {
+            yarn.repair(node);
+            await(node);
+        });
+    }
+
+    /** Jobs that come after a service's last standby has failed find it rebuilt. */
+    private void strike(int service) {
+        if (++serviceFailures[service] > cluster.services().standbys()) {
+            serviceFailures[service] = 0;
+            yarn.jobs().forEach(job -> job.end(Ending.SERVICE_LOST));
+        }
+        await(service);
+    }
+}

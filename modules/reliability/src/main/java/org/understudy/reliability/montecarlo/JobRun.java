@@ -1,0 +1,125 @@
+package org.understudy.reliability.montecarlo;
+
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.understudy.reliability.model.Job;
+import org.understudy.reliability.model.Seconds;
+import org.understudy.reliability.model.Setup;
+import org.understudy.reliability.model.Workload;
+
+/** One submission, from the client's start to its end, through as many masters as it takes. */
+final class JobRun {
+    final Yarn yarn;
+    final Workload workload;
+    final Job job;
+    final Setup setup;
+    final Progress progress;
+    final double startedAt;
+
+    private @Nullable Master master;
+    private @Nullable Ending ending;
+    private int mastersLost;
+    private double seconds;
+    private double kilowattHours;
+
+    JobRun(Yarn yarn, Workload workload, Setup setup, double startedAt) {
+        this.yarn = yarn;
+        this.workload = workload;
+        this.job = workload.job();
+        this.setup = setup;
+        this.progress = new Progress(job);
+        this.startedAt = startedAt;
+        yarn.timeline.after(startedAt + Seconds.of(job.overheads().submission()), this::submit);
+    }
+
+    @Nullable
+    Ending ending() {
+        return ending;
+    }
+
+    double seconds() {
+        return seconds;
+    }
+
+    double kilowattHours() {
+        return kilowattHours;
+    }
+
+    void charge(double energy) {
+        kilowattHours += energy;
+    }
+
+    boolean needsMaster() {
+        return master == null;
+    }
+
+    int containersWanted() {
+        return master == null ? 1 : master.isAtWork() ? master.workersWanted() : 0;
+    }
+
+    void granted(Container container) {
+        if (master == null) {
+            master = setup.engine() == Setup.Engine.STOCK
+                    ? new StockMaster(this, container)
+                    : new UnderstudyMaster(this, container);
+            yarn.meter.masterStarted(this);
+            master.launch();
+        } else {
+            master.take(container);
+        }
+    }
+
+    void setOthersWaiting(boolean waiting) {
+        if (master != null && master.isAtWork()) {
+            master.setOthersWaiting(waiting);
+        }
+    }
+
+    void nodeFailed(Node node) {
+        List<Integer> lostMaps = progress.loseOutputsOn(node);
+        if (master != null && master.isOn(node)) {
+            master.die();
+            yarn.meter.masterLost(this);
+            yarn.timeline.after(noticedAfter(setup.detection().master()), this::replaceMaster);
+        } else if (master != null) {
+            master.nodeFailed(node, lostMaps, noticedAfter(setup.detection().worker()));
+        }
+    }
+
+    void end(Ending how) {
+        if (ending == null) {
+            ending = how;
+            seconds =
+                    yarn.timeline.now() - startedAt + Seconds.of(job.overheads().closing());
+            dismissMaster();
+            yarn.meter.ended(this);
+            yarn.remove(this);
+        }
+    }
+
+    private void submit() {
+        yarn.meter.submitted(this);
+        yarn.submit(this);
+    }
+
+    /** A node that comes back tells YARN that its containers are gone, so nobody waits longer than a repair. */
+    private double noticedAfter(Duration detection) {
+        return Math.min(Seconds.of(detection), Seconds.of(yarn.cluster.repair()));
+    }
+
+    private void replaceMaster() {
+        dismissMaster();
+        if (++mastersLost > setup.standbyMasters()) {
+            end(Ending.MASTER_LOST);
+        }
+    }
+
+    private void dismissMaster() {
+        if (master != null) {
+            master.releaseAll();
+            master = null;
+        }
+        yarn.allocateSoon();
+    }
+}

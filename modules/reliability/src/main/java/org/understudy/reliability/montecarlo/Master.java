@@ -1,0 +1,168 @@
+package org.understudy.reliability.montecarlo;
+
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.understudy.reliability.model.Seconds;
+
+/** What stock Hadoop's master and Understudy's have in common: containers, the shuffle, and lost map output. */
+abstract sealed class Master permits StockMaster, UnderstudyMaster {
+    /** Hadoop counts the shuffle as the first third of a reduce. */
+    static final double SHUFFLE_SHARE = 1.0 / 3;
+
+    final JobRun run;
+    final Timeline timeline;
+    private final Container own;
+    private final Set<Container> workers = new LinkedHashSet<>();
+    private final Set<Container> pastShuffle = new LinkedHashSet<>();
+    private final List<Runnable> awaitingMaps = new ArrayList<>();
+    /** Maps whose output is known to be lost, and that no reduce has needed since. */
+    private final List<Integer> stranded = new ArrayList<>();
+
+    private boolean started;
+    private boolean dead;
+
+    Master(JobRun run, Container own) {
+        this.run = run;
+        this.timeline = run.yarn.timeline;
+        this.own = own;
+    }
+
+    /** Takes up the job from its {@link Progress}. */
+    abstract void start();
+
+    abstract int workersWanted();
+
+    abstract void granted(Container worker);
+
+    /** The node's failure has been noticed. Its workers are those that this master had there. */
+    abstract void verdict(Node node, List<Container> lostWorkers);
+
+    abstract void runAgain(int map);
+
+    void setOthersWaiting(boolean waiting) {}
+
+    final void launch() {
+        after(Seconds.of(run.job.overheads().masterStart()), () -> {
+            started = true;
+            start();
+            run.yarn.allocateSoon();
+        });
+    }
+
+    final boolean isAtWork() {
+        return started && !dead;
+    }
+
+    final boolean isOn(Node node) {
+        return !dead && own.node == node;
+    }
+
+    void die() {
+        dead = true;
+    }
+
+    final void releaseAll() {
+        dead = true;
+        run.yarn.release(own);
+        workers.forEach(run.yarn::release);
+    }
+
+    final void take(Container worker) {
+        workers.add(worker);
+        granted(worker);
+    }
+
+    final void release(Container worker) {
+        workers.remove(worker);
+        pastShuffle.remove(worker);
+        run.yarn.release(worker);
+    }
+
+    final void nodeFailed(Node node, List<Integer> lostMaps, double noticedAfter) {
+        if (!isAtWork()) {
+            return;
+        }
+        timeline.spend(workers.size() / 16);
+        List<Container> lost =
+                workers.stream().filter(worker -> worker.node == node).toList();
+        after(noticedAfter, () -> {
+            lost.forEach(this::release);
+            verdict(node, lost);
+            stranded.addAll(lostMaps);
+            if (pastShuffle.size() < run.progress.unfinishedReduces()) {
+                stranded.forEach(this::runAgain);
+                stranded.clear();
+            }
+            run.yarn.allocateSoon();
+        });
+    }
+
+    final void after(double seconds, Runnable action) {
+        timeline.after(seconds, () -> {
+            if (!dead) {
+                action.run();
+            }
+        });
+    }
+
+    final void after(double seconds, Container worker, Runnable action) {
+        after(seconds, () -> {
+            if (worker.alive) {
+                action.run();
+            }
+        });
+    }
+
+    final double workerStart() {
+        return Seconds.of(run.job.overheads().workerStart());
+    }
+
+    final boolean isPastShuffle(Container worker) {
+        return pastShuffle.contains(worker);
+    }
+
+    final void mapFinished(int map, Container worker) {
+        run.progress.mapFinished(map, worker.node);
+        if (run.progress.allMapsServed()) {
+            List<Runnable> waiting = List.copyOf(awaitingMaps);
+            awaitingMaps.clear();
+            waiting.forEach(Runnable::run);
+        }
+        endIfComplete();
+    }
+
+    /** The shuffle can neither start nor end while any map's output is missing. */
+    final void reduce(int reduce, Container worker, Runnable whenDone) {
+        double seconds = Seconds.of(run.job.reduces().get(reduce));
+        Runnable finish = () -> {
+            pastShuffle.remove(worker);
+            run.progress.finishedReduces.set(reduce);
+            whenDone.run();
+            endIfComplete();
+        };
+        Runnable afterShuffle = () -> {
+            pastShuffle.add(worker);
+            after((1 - SHUFFLE_SHARE) * seconds, worker, finish);
+        };
+        withAllMaps(worker, () -> after(SHUFFLE_SHARE * seconds, () -> withAllMaps(worker, afterShuffle)));
+    }
+
+    private void withAllMaps(Container worker, Runnable action) {
+        if (!worker.alive) {
+            return;
+        }
+        if (run.progress.allMapsServed()) {
+            action.run();
+        } else {
+            awaitingMaps.add(() -> withAllMaps(worker, action));
+        }
+    }
+
+    private void endIfComplete() {
+        if (run.progress.isComplete()) {
+            run.end(Ending.FINISHED);
+        }
+    }
+}

@@ -1,0 +1,162 @@
+package org.understudy.reliability.montecarlo;
+
+import static org.understudy.reliability.model.ModelException.require;
+
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.SplittableRandom;
+import org.apache.commons.math3.stat.descriptive.SummaryStatistics;
+import org.understudy.reliability.model.Cluster;
+import org.understudy.reliability.model.ModelException;
+import org.understudy.reliability.model.Seconds;
+import org.understudy.reliability.model.Setup;
+import org.understudy.reliability.model.Workload;
+import org.understudy.reliability.statistics.Estimate;
+
+/**
+ * Simulates a workload again and again. Without a failure every run is the same, and the chance of that is known, so
+ * it is simulated once and all other runs are drawn with a failure in them. Rare failures thus need no more runs than
+ * common ones.
+ */
+public final class MonteCarlo {
+    /** A few seconds of one core. */
+    private static final long USUAL_EFFORT = 3_000_000;
+
+    private static final long MOST_EFFORT_A_RUN = 30_000_000;
+    private static final int FEWEST_RUNS = 10;
+    private static final int USUAL_RUNS = 10_000;
+    private static final int MOST_RUNS = 10_000_000;
+    /** A run is given up at this multiple of its fault-free time, a repair and the detection of a lost master. */
+    private static final double HORIZON = 50;
+
+    private final Trial faultFree;
+    private final double chanceOfFailure;
+    private final double confidence;
+    private final Map<Ending, Double> endings = new EnumMap<>(Ending.class);
+    private final SummaryStatistics seconds = new SummaryStatistics();
+    private final SummaryStatistics energy = new SummaryStatistics();
+    private final SummaryStatistics energyOfAll = new SummaryStatistics();
+    private double onTime;
+    private int runs;
+
+    /**
+     * How a simulation is sampled. The same sampling always gives the same results.
+     *
+     * @param runs empty for as many as a few seconds allow, from 10 to 10,000
+     */
+    public record Sampling(OptionalInt runs, long seed, double confidence) {
+        public Sampling {
+            require(runs.orElse(2) >= 2 && runs.orElse(2) <= MOST_RUNS, "a simulation has 2 to " + MOST_RUNS + " runs");
+            require(confidence > 0 && confidence < 1, "a confidence is above 0 and below 1, such as 0.95");
+        }
+    }
+
+    private MonteCarlo(Trial faultFree, double chanceOfFailure, double confidence) {
+        this.faultFree = faultFree;
+        this.chanceOfFailure = chanceOfFailure;
+        this.confidence = confidence;
+    }
+
+    public static double faultFreeSeconds(Workload workload, Cluster cluster, Setup setup) {
+        return faultFree(workload, cluster, setup).meanOfFinished(JobRun::seconds);
+    }
+
+    /** With all nodes up at the first submission. */
+    public static Results simulate(Workload workload, Cluster cluster, Setup setup, Sampling sampling) {
+        return simulate(workload, cluster, setup, sampling, false);
+    }
+
+    /** With as many nodes down at the first submission as the failure rate and the repair time make likely. */
+    public static Results simulateMidway(Workload workload, Cluster cluster, Setup setup, Sampling sampling) {
+        return simulate(workload, cluster, setup, sampling, true);
+    }
+
+    private static Results simulate(
+            Workload workload, Cluster cluster, Setup setup, Sampling sampling, boolean midway) {
+        Trial faultFree = faultFree(workload, cluster, setup);
+        double length = faultFree.timeline.now();
+        MonteCarlo tally = new MonteCarlo(
+                faultFree, midway ? 1 : Failures.chanceOfAnyWithin(cluster, length), sampling.confidence());
+        double horizon = HORIZON
+                * (length + Seconds.of(cluster.repair().plus(setup.detection().master())));
+        SplittableRandom seeds = new SplittableRandom(sampling.seed());
+        long effort = 0;
+        while (tally.chanceOfFailure > 0 && tally.needsMore(sampling, effort)) {
+            Trial trial = new Trial(workload, cluster, setup);
+            if (midway) {
+                trial.failures(seeds.split()).startMidway();
+            } else {
+                trial.failures(seeds.split()).startWithin(length);
+            }
+            trial.run(horizon, MOST_EFFORT_A_RUN);
+            effort += trial.timeline.effort();
+            tally.add(trial);
+        }
+        return tally.results();
+    }
+
+    static ModelException tooLarge() {
+        return new ModelException("one run has too many tasks, containers and failures to simulate: try fewer of them");
+    }
+
+    private static Trial faultFree(Workload workload, Cluster cluster, Setup setup) {
+        return new Trial(workload, cluster, setup).run(Double.POSITIVE_INFINITY, MOST_EFFORT_A_RUN);
+    }
+
+    private boolean needsMore(Sampling sampling, long effort) {
+        return sampling.runs().isPresent()
+                ? runs < sampling.runs().getAsInt()
+                : runs < FEWEST_RUNS || (runs < USUAL_RUNS && effort < USUAL_EFFORT);
+    }
+
+    private void add(Trial trial) {
+        runs++;
+        for (Ending ending : Ending.values()) {
+            endings.merge(ending, trial.share(ending), Double::sum);
+        }
+        onTime += trial.shareOnTime();
+        energyOfAll.addValue(trial.meanOfAll(JobRun::kilowattHours));
+        if (trial.share(Ending.FINISHED) > 0) {
+            seconds.addValue(trial.meanOfFinished(JobRun::seconds));
+            energy.addValue(trial.meanOfFinished(JobRun::kilowattHours));
+        }
+    }
+
+    private Results results() {
+        double cleanSeconds = faultFree.meanOfAll(JobRun::seconds);
+        double cleanEnergy = faultFree.meanOfAll(JobRun::kilowattHours);
+        double finishedRuns = endings.getOrDefault(Ending.FINISHED, 0.0);
+        Estimate finished = share(finishedRuns, runs).blend(chanceOfFailure, 1);
+        // Of the jobs that finish, the share that met a failure.
+        double weight = finishedRuns == 0 ? 0 : chanceOfFailure * finishedRuns / runs / finished.value();
+        Results.Means means = new Results.Means(
+                Estimate.mean(seconds, confidence).blend(weight, cleanSeconds),
+                Estimate.mean(energy, confidence).blend(weight, cleanEnergy));
+        Map<Ending, Double> shares = new EnumMap<>(Ending.class);
+        for (Ending ending : Ending.values()) {
+            shares.put(ending, chanceOfFailure * endings.getOrDefault(ending, 0.0) / Math.max(1, runs));
+        }
+        shares.put(Ending.FINISHED, finished.value());
+        return new Results(
+                runs,
+                runs - finishedRuns,
+                cleanSeconds,
+                cleanEnergy,
+                finished,
+                share(onTime, runs).blend(chanceOfFailure, faultFree.shareOnTime()),
+                share(finishedRuns == 0 ? 0 : onTime / finishedRuns * seconds.getN(), seconds.getN())
+                        .blend(weight, faultFree.shareOnTime()),
+                // A mean of the fault-free run alone would say nothing of a job that is nearly sure to meet a failure.
+                finishedRuns > 0 || chanceOfFailure < 0.5 ? Optional.of(means) : Optional.empty(),
+                Estimate.mean(energyOfAll, confidence).blend(chanceOfFailure, cleanEnergy),
+                shares);
+    }
+
+    private Estimate share(double successes, long trials) {
+        return trials == 0
+                ? new Estimate(0, 0, 1)
+                : Estimate.wilson(Math.min(successes, (double) trials), trials, confidence);
+    }
+}

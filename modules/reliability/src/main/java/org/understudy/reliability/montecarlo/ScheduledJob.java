@@ -1,0 +1,76 @@
+package org.understudy.reliability.montecarlo;
+
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import org.understudy.core.job.JobShape;
+import org.understudy.core.job.JobShape.MapInput;
+import org.understudy.core.job.JobShape.Phase;
+import org.understudy.core.schedule.Policy;
+import org.understudy.core.schedule.Scheduler;
+import org.understudy.reliability.model.Job;
+import org.understudy.reliability.model.Seconds;
+import org.understudy.reliability.model.Setup;
+import org.understudy.reliability.simulation.UniformOutlook;
+
+/** Puts the model's job in the scheduler's terms. A master is shown only the input that no checkpoint holds yet. */
+final class ScheduledJob {
+    static final double BYTES_A_SECOND = 1e6;
+
+    /** Pieces of a few seconds would make a long job slow to simulate, so none is shorter than this share of its phase. */
+    private static final double SHORTEST_PIECE_SHARE = 1.0 / 32;
+
+    private static final double USUAL_PIECE_SECONDS = 5;
+    private static final double SLOW_START = 1;
+    private static final double REDUCE_RAMP_UP = 0.5;
+    private static final double STRAGGLER_THRESHOLD = 0.1;
+
+    private ScheduledJob() {}
+
+    static Scheduler schedule(JobRun run) {
+        return new Scheduler(
+                shape(run),
+                policy(run),
+                new UniformOutlook(run.yarn.cluster.failuresPerHour()),
+                instant(run.startedAt),
+                event -> {});
+    }
+
+    static Instant instant(double seconds) {
+        return Instant.ofEpochMilli(Math.round(1000 * seconds));
+    }
+
+    static long bytes(double seconds) {
+        return Math.max(1, Math.round(seconds * BYTES_A_SECOND));
+    }
+
+    private static JobShape shape(JobRun run) {
+        Job job = run.job;
+        boolean cuttable = job.divisibleMaps() && !job.reduces().isEmpty();
+        List<MapInput> maps = Arrays.stream(run.progress.unsavedSeconds)
+                .mapToObj(seconds -> new MapInput(bytes(seconds), cuttable, List.of()))
+                .toList();
+        Phase mapPhase = new Phase(job.divisibleMaps(), true, Integer.MAX_VALUE);
+        Phase reducePhase = new Phase(job.divisibleReduces(), true, Integer.MAX_VALUE);
+        return new JobShape(maps, job.reduces().size(), mapPhase, reducePhase, true, SLOW_START, REDUCE_RAMP_UP);
+    }
+
+    private static Policy policy(JobRun run) {
+        Setup setup = run.setup;
+        double piece = SHORTEST_PIECE_SHARE * Job.phaseSeconds(run.job.maps(), run.yarn.cluster.workers());
+        return new Policy(
+                setup.checkpoints(),
+                piece > USUAL_PIECE_SECONDS ? Optional.of(Seconds.toDuration(piece)) : Optional.empty(),
+                boxed(setup.backups()),
+                boxed(setup.coldStandbys()),
+                setup.resplit(),
+                Optional.empty(),
+                STRAGGLER_THRESHOLD);
+    }
+
+    private static Optional<Integer> boxed(OptionalInt value) {
+        return value.stream().boxed().findFirst();
+    }
+}

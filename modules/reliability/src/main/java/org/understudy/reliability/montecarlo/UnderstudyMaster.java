@@ -1,0 +1,236 @@
+package org.understudy.reliability.montecarlo;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.understudy.core.job.AttemptKey;
+import org.understudy.core.job.TaskKey;
+import org.understudy.core.job.TaskKind;
+import org.understudy.core.job.WorkerName;
+import org.understudy.core.piece.Piece;
+import org.understudy.core.schedule.Demand;
+import org.understudy.core.schedule.Order;
+import org.understudy.core.schedule.Scheduler;
+import org.understudy.core.schedule.Signal;
+import org.understudy.reliability.model.Job;
+
+/** Understudy: every decision is the real {@link Scheduler}'s, and this carries out its orders. */
+final class UnderstudyMaster extends Master {
+    private static final double SHORTEST_TICK_SECONDS = 0.5;
+    private static final int TICKS_A_PHASE = 48;
+    /** The scheduler's waits for room after a fault are a few seconds each, and need ticks to see them pass. */
+    private static final int TICKS_AFTER_A_VERDICT = 4;
+
+    private static final double SECONDS_BETWEEN_THOSE = 3;
+
+    private final Map<WorkerName, UnderstudyWorker> workers = new LinkedHashMap<>();
+    private final Map<TaskKey, Integer> attemptsMade = new HashMap<>();
+    private final Set<AttemptKey> live = new HashSet<>();
+    private final Set<Node> used = new HashSet<>();
+    private final Set<Node> judgedDead = new HashSet<>();
+    private final Deque<Signal> inbox = new ArrayDeque<>();
+    private final Scheduler scheduler;
+    private final double mapTick;
+    private final double reduceTick;
+    private boolean delivering;
+    private boolean othersWaiting;
+    private int reduceWorkersOwed;
+    private int granted;
+
+    UnderstudyMaster(JobRun run, Container own) {
+        super(run, own);
+        scheduler = ScheduledJob.schedule(run);
+        mapTick = Job.phaseSeconds(run.job.maps(), run.yarn.cluster.workers()) / TICKS_A_PHASE;
+        reduceTick = Job.phaseSeconds(run.job.reduces(), run.yarn.cluster.workers()) / TICKS_A_PHASE;
+    }
+
+    @Override
+    void start() {
+        run.progress.servedMaps.stream().forEach(map -> scheduler.alreadySucceeded(TaskKey.map(map)));
+        run.progress.finishedReduces.stream().forEach(reduce -> scheduler.alreadySucceeded(TaskKey.reduce(reduce)));
+        for (int map = 0; map < run.job.maps().size(); map++) {
+            if (!run.progress.servedMaps.get(map)) {
+                newAttempt(TaskKey.map(map));
+            }
+        }
+        for (int reduce = 0; reduce < run.job.reduces().size(); reduce++) {
+            if (!run.progress.finishedReduces.get(reduce)) {
+                newAttempt(TaskKey.reduce(reduce));
+            }
+        }
+        keepTicking();
+    }
+
+    @Override
+    int workersWanted() {
+        timeline.spend(workers.size() / 8);
+        Demand demand = scheduler.demand();
+        reduceWorkersOwed = demand.reduceWorkers();
+        return demand.mapWorkers() + demand.reduceWorkers();
+    }
+
+    /** YARN serves reduces first, as their priority is the higher. */
+    @Override
+    void granted(Container container) {
+        WorkerName name = new WorkerName("w" + ++granted);
+        workers.put(name, new UnderstudyWorker(this, name, container));
+        used.add(container.node);
+        if (judgedDead.remove(container.node)) {
+            tell(new Signal.NodeReturned(container.node.name));
+        }
+        tell(new Signal.WorkerGranted(
+                name, container.node.name, reduceWorkersOwed-- > 0 ? TaskKind.REDUCE : TaskKind.MAP));
+        after(workerStart(), container, () -> tell(new Signal.WorkerReady(name)));
+    }
+
+    @Override
+    void verdict(Node node, List<Container> lostWorkers) {
+        if (!used.contains(node) && lostWorkers.isEmpty()) {
+            return;
+        }
+        reportProgress();
+        workers.values().stream()
+                .filter(worker -> lostWorkers.contains(worker.container))
+                .toList()
+                .forEach(worker -> fence(worker, true));
+        if (judgedDead.add(node)) {
+            tell(new Signal.NodeLost(node.name));
+        }
+        for (int tick = 0; tick < TICKS_AFTER_A_VERDICT; tick++) {
+            after(tick * SECONDS_BETWEEN_THOSE, this::tick);
+        }
+    }
+
+    @Override
+    void runAgain(int map) {
+        newAttempt(TaskKey.map(map));
+    }
+
+    @Override
+    void setOthersWaiting(boolean waiting) {
+        if (waiting != othersWaiting) {
+            othersWaiting = waiting;
+            tell(new Signal.Pressure(waiting));
+        }
+    }
+
+    /** Workers end with their master, and the next one finds the checkpoints. */
+    @Override
+    void die() {
+        releaseAll();
+        double[] unsaved = run.progress.unsavedSeconds;
+        for (int map = 0; map < unsaved.length; map++) {
+            for (Piece piece : scheduler.pieces(TaskKey.map(map))) {
+                if (piece.state() == Piece.State.SAVED) {
+                    unsaved[map] = Math.max(0, unsaved[map] - piece.range().length() / ScheduledJob.BYTES_A_SECOND);
+                }
+            }
+        }
+    }
+
+    void succeeded(AttemptKey attempt, Container container) {
+        live.remove(attempt);
+        tell(new Signal.AttemptSucceeded(attempt));
+        if (attempt.task().kind() == TaskKind.MAP) {
+            mapFinished(attempt.task().index(), container);
+            if (run.progress.allMapsServed()) {
+                after(SHORTEST_TICK_SECONDS, this::tick);
+            }
+        }
+        run.yarn.allocateSoon();
+    }
+
+    /** Orders may cause signals, which wait their turn. */
+    void tell(Signal signal) {
+        inbox.add(signal);
+        if (delivering) {
+            return;
+        }
+        delivering = true;
+        while (!inbox.isEmpty() && isAtWork()) {
+            timeline.spend(1);
+            scheduler.on(inbox.remove(), ScheduledJob.instant(timeline.now())).forEach(this::carryOut);
+        }
+        delivering = false;
+    }
+
+    private void keepTicking() {
+        tick();
+        double phaseTick = run.progress.allMapsServed() ? reduceTick : mapTick;
+        // While the job has no worker, as when it is queued or every node is down, a tick would change nothing.
+        double seconds = workers.isEmpty() ? Math.max(mapTick, reduceTick) : phaseTick;
+        after(Math.max(SHORTEST_TICK_SECONDS, seconds), this::keepTicking);
+    }
+
+    private void tick() {
+        reportProgress();
+        tell(new Signal.Tick());
+        run.yarn.allocateSoon();
+    }
+
+    private void reportProgress() {
+        List.copyOf(workers.values()).forEach(UnderstudyWorker::reportProgress);
+    }
+
+    /** A copy is for a slow node, and no node here is slow, so that order is left to lapse. */
+    private void carryOut(Order order) {
+        if (order instanceof Order.Kill kill) {
+            kill(kill.attempt());
+        } else if (order instanceof Order.FailJob) {
+            run.end(Ending.TASK_LOST);
+        } else {
+            UnderstudyWorker worker = addressee(order);
+            if (worker != null && order instanceof Order.Release) {
+                dismiss(worker);
+            } else if (worker != null) {
+                worker.obey(order);
+            }
+        }
+    }
+
+    private @Nullable UnderstudyWorker addressee(Order order) {
+        if (order instanceof Order.RunPiece piece) {
+            return workers.get(piece.worker());
+        } else if (order instanceof Order.EndPiece end) {
+            return workers.get(end.worker());
+        } else if (order instanceof Order.RunWhole whole) {
+            return workers.get(whole.worker());
+        } else if (order instanceof Order.Assemble assemble) {
+            return workers.get(assemble.worker());
+        }
+        return order instanceof Order.Release release ? workers.get(release.worker()) : null;
+    }
+
+    private void kill(AttemptKey attempt) {
+        if (live.remove(attempt)) {
+            workers.values().stream()
+                    .filter(worker -> worker.isBusyWith(attempt))
+                    .toList()
+                    .forEach(worker -> fence(worker, false));
+            tell(new Signal.AttemptEnded(attempt));
+            newAttempt(attempt.task());
+        }
+    }
+
+    private void newAttempt(TaskKey task) {
+        AttemptKey attempt = new AttemptKey(task, attemptsMade.merge(task, 1, Integer::sum) - 1);
+        live.add(attempt);
+        tell(new Signal.AttemptWaiting(attempt));
+    }
+
+    private void fence(UnderstudyWorker worker, boolean fault) {
+        dismiss(worker);
+        tell(new Signal.WorkerLost(worker.name, fault));
+    }
+
+    private void dismiss(UnderstudyWorker worker) {
+        workers.remove(worker.name);
+        release(worker.container);
+    }
+}

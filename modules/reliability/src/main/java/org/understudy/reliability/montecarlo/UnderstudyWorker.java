@@ -1,0 +1,142 @@
+package org.understudy.reliability.montecarlo;
+
+import static org.understudy.reliability.montecarlo.ScheduledJob.BYTES_A_SECOND;
+
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import org.understudy.core.job.AttemptKey;
+import org.understudy.core.job.TaskKind;
+import org.understudy.core.job.WorkerName;
+import org.understudy.core.schedule.Order;
+import org.understudy.core.schedule.Signal;
+import org.understudy.reliability.model.Seconds;
+import org.understudy.reliability.model.Setup;
+
+/** A worker that keeps a steady pace, so that only the start and the end of its work are events. */
+final class UnderstudyWorker {
+    private static final Duration FIXED_COST = Duration.ofMillis(100);
+    private static final double SAVE_SECONDS = 0.3;
+    private static final double ASSEMBLY_SECONDS = 0.4;
+
+    final WorkerName name;
+    final Container container;
+    private final UnderstudyMaster master;
+    private @Nullable Order work;
+    private double since;
+
+    UnderstudyWorker(UnderstudyMaster master, WorkerName name, Container container) {
+        this.master = master;
+        this.name = name;
+        this.container = container;
+    }
+
+    boolean isBusyWith(AttemptKey attempt) {
+        return (work instanceof Order.RunWhole whole && whole.attempt().equals(attempt))
+                || (work instanceof Order.Assemble assemble
+                        && assemble.attempt().equals(attempt));
+    }
+
+    void obey(Order order) {
+        if (order instanceof Order.EndPiece end) {
+            if (work instanceof Order.RunPiece piece && piece.piece() == end.piece()) {
+                whileAt(piece, Seconds.of(FIXED_COST), () -> finish(piece));
+            }
+            return;
+        }
+        setWork(order);
+        since = master.timeline.now();
+        if (order instanceof Order.RunPiece piece) {
+            double seconds = Math.min(piece.range().length() / pace(piece), Seconds.of(piece.limit()));
+            whileAt(piece, seconds, () -> finish(piece));
+        } else if (order instanceof Order.Assemble assemble) {
+            whileAt(assemble, ASSEMBLY_SECONDS, () -> succeed(assemble.attempt()));
+        } else if (order instanceof Order.RunWhole whole) {
+            runWhole(whole);
+        }
+        reportProgress();
+    }
+
+    void reportProgress() {
+        if (!container.alive) {
+            return;
+        }
+        if (work instanceof Order.RunPiece piece) {
+            long position = Math.min(position(piece), piece.range().end() - 1);
+            master.tell(new Signal.PieceProgress(name, piece.piece(), position));
+        } else if (work instanceof Order.RunWhole whole) {
+            master.tell(new Signal.AttemptProgress(whole.attempt(), shareDone(whole.attempt())));
+        }
+    }
+
+    private void runWhole(Order.RunWhole whole) {
+        AttemptKey attempt = whole.attempt();
+        if (attempt.task().kind() == TaskKind.REDUCE) {
+            master.reduce(attempt.task().index(), container, () -> succeed(attempt));
+            return;
+        }
+        whileAt(whole, mapSeconds(attempt), () -> {
+            reportProgress();
+            succeed(attempt);
+            whole.saveAs().ifPresent(this::save);
+        });
+    }
+
+    private double shareDone(AttemptKey attempt) {
+        if (attempt.task().kind() == TaskKind.REDUCE) {
+            return master.isPastShuffle(container) ? 2 * Master.SHUFFLE_SHARE : 0;
+        }
+        // Just inside its ends, where the scheduler measures speed.
+        return Math.max(1e-9, Math.min(1 - 1e-9, (master.timeline.now() - since) / mapSeconds(attempt)));
+    }
+
+    private double mapSeconds(AttemptKey attempt) {
+        return ScheduledJob.bytes(
+                        master.run.progress.unsavedSeconds[attempt.task().index()])
+                / BYTES_A_SECOND;
+    }
+
+    private void finish(Order.RunPiece piece) {
+        reportProgress();
+        long end = Math.max(piece.range().start() + 1, position(piece));
+        Duration took = Seconds.toDuration(master.timeline.now() - since);
+        setWork(null);
+        if (piece.save()) {
+            save(piece.piece());
+        }
+        master.tell(new Signal.PieceFinished(name, piece.piece(), end, FIXED_COST, Duration.ZERO, took));
+    }
+
+    private long position(Order.RunPiece piece) {
+        long read = (long) Math.ceil((master.timeline.now() - since) * pace(piece));
+        return piece.range().start() + Math.min(piece.range().length(), read);
+    }
+
+    private static double pace(Order.RunPiece piece) {
+        return BYTES_A_SECOND / (piece.save() ? 1 + Setup.CHECKPOINT_COST : 1);
+    }
+
+    private void save(long piece) {
+        master.after(
+                SAVE_SECONDS,
+                container,
+                () -> master.tell(new Signal.PieceSaved(name, piece, 1, Seconds.toDuration(SAVE_SECONDS))));
+    }
+
+    private void succeed(AttemptKey attempt) {
+        setWork(null);
+        master.succeeded(attempt, container);
+    }
+
+    private void setWork(@Nullable Order order) {
+        work = order;
+        master.run.yarn.meter.setWorking(container, order != null);
+    }
+
+    private void whileAt(Order order, double seconds, Runnable action) {
+        master.after(seconds, container, () -> {
+            if (order.equals(work)) {
+                action.run();
+            }
+        });
+    }
+}

@@ -1,0 +1,55 @@
+package org.understudy.reliability.prediction;
+
+import java.time.Duration;
+import java.util.Optional;
+import java.util.OptionalInt;
+import org.understudy.core.energy.PowerProfile;
+import org.understudy.reliability.model.Cluster;
+import org.understudy.reliability.model.Job;
+import org.understudy.reliability.model.Seconds;
+import org.understudy.reliability.model.Setup;
+import org.understudy.reliability.model.Workload;
+import org.understudy.reliability.montecarlo.MonteCarlo;
+import org.understudy.reliability.montecarlo.Results;
+
+/**
+ * Real submissions, one after another, to a cluster whose nodes are killed and whose services are left alone.
+ *
+ * @param nodes each has room for one container
+ * @param downTime from a node's failure until it takes containers again
+ * @param deadline counted from a submission
+ */
+public record Campaign(int nodes, double failuresPerHour, Duration downTime, Duration deadline) {
+    /** A killed node's ports refuse at once, so it is judged sooner than a frozen one. */
+    private static final Setup.Detection OF_A_CRASH = new Setup.Detection(Duration.ofSeconds(1), Duration.ofSeconds(2));
+
+    private static final int RUNS = 2000;
+    private static final double CONFIDENCE = 0.95;
+    private static final int FITTING_STEPS = 4;
+
+    /** Predicts from a run of the same set-up that met no fault. */
+    public Results predict(Setup setup, EarlierRun faultFree, long seed) {
+        Cluster cluster =
+                new Cluster(nodes, 1, failuresPerHour, downTime, Cluster.Services.NEVER_FAIL, PowerProfile.PAPER);
+        Setup crashing = setup.withDetection(OF_A_CRASH);
+        return MonteCarlo.simulateMidway(
+                Workload.of(fit(faultFree, cluster, crashing), Optional.of(deadline)),
+                cluster,
+                crashing,
+                new MonteCarlo.Sampling(OptionalInt.of(RUNS), seed, CONFIDENCE));
+    }
+
+    /** Spreads the small delays that the model lacks over the maps, so that without faults it takes the time measured. */
+    private static Job fit(EarlierRun faultFree, Cluster cluster, Setup setup) {
+        Job job = faultFree.job();
+        for (int step = 0; step < FITTING_STEPS; step++) {
+            double missing = Seconds.of(faultFree.took())
+                    - MonteCarlo.faultFreeSeconds(Workload.of(job, Optional.empty()), cluster, setup);
+            double scale = Math.max(0.5, 1 + missing / Job.phaseSeconds(job.maps(), cluster.workers()));
+            job = job.withMaps(job.maps().stream()
+                    .map(time -> Seconds.toDuration(scale * Seconds.of(time)))
+                    .toList());
+        }
+        return job;
+    }
+}

@@ -1,0 +1,22 @@
+package org.understudy.reliability.prediction;
+
+import java.time.Duration;
+import java.util.List;
+import org.understudy.core.event.JobEvent;
+import org.understudy.reliability.model.Job;
+
+/**
+ * A job that has run, in the model's terms. Work that its faults wasted is left out.
+ *
+ * @param nodes how many it had containers on
+ * @param slots the most containers that it had on one node at once
+ * @param took from its submission to its end
+ */
+public record EarlierRun(Job job, int nodes, int slots, Duration took) {
+    /** The events must be those of a job that succeeded. */
+    public static EarlierRun of(List<JobEvent> events) {
+        RunReader reader = new RunReader();
+        events.forEach(reader::read);
+        return reader.run();
+    }
+}
