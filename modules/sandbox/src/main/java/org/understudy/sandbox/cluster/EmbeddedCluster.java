@@ -63,7 +63,9 @@ public final class EmbeddedCluster implements Cluster {
         try {
             Map<String, String> settings = SiteSettings.common(spec, configurationFolder(), Jvm.OPTIONS);
             settings.put("hadoop.tmp.dir", folder.resolve("tmp").toString());
-            settings.put("hadoop.zk.address", startZooKeeper());
+            String zooKeeper = startZooKeeper();
+            settings.put("hadoop.zk.address", zooKeeper);
+            settings.put("understudy.zk.address", zooKeeper);
             settings.putAll(spec.settings());
             hdfs = startHdfs(spec, settings);
             settings.put("fs.defaultFS", hdfs.getURI().toString());

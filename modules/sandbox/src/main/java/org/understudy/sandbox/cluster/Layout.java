@@ -106,6 +106,7 @@ record Layout(Path folder, ClusterSpec spec, int firstPort) {
         containerOptions.add(hostsOption());
         Map<String, String> settings = SiteSettings.common(spec, configurationFolder(), containerOptions);
         SERVICES.forEach(service -> settings.put(service.setting, "localhost:" + port(service)));
+        settings.put("understudy.zk.address", "localhost:" + port(Service.ZOOKEEPER));
         settings.put("fs.defaultFS", "hdfs://localhost:" + port(Service.NAME_NODE));
         settings.put("hadoop.tmp.dir", temporaryFolder().toString());
         // Every DataNode registers from 127.0.0.1, so only its name leads to it.
