@@ -21,6 +21,14 @@
       <optional>true</optional>
     </dependency>
     <dependency>
+      <groupId>org.understudy</groupId>
+      <artifactId>understudy-reliability</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.understudy</groupId>
+      <artifactId>understudy-runtime</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>
@@ -82,7 +90,7 @@
             </goals>
             <configuration>
               <includeScope>runtime</includeScope>
-              <excludeGroupIds>ch.qos.logback,info.picocli,org.junit,org.opentest4j,org.apiguardian,org.jspecify</excludeGroupIds>
+              <excludeGroupIds>org.understudy,ch.qos.logback,info.picocli,org.junit,org.opentest4j,org.apiguardian,org.jspecify</excludeGroupIds>
               <excludeArtifactIds>curator-test,hadoop-minicluster,hadoop-mapreduce-examples</excludeArtifactIds>
               <excludeClassifiers>tests</excludeClassifiers>
               <outputFile>${project.build.outputDirectory}/org/understudy/sandbox/hadoop.classpath</outputFile>

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
+import org.understudy.sandbox.cluster.ClusterSpec;
 
 /**
  * One row of the table.
@@ -27,6 +28,10 @@ public record Case(Scenario scenario, Engine engine, Map<String, String> setting
         }
         relevant.forEach((key, value) -> variant.add(key + "=" + value));
         return new Case(chosen, engine, relevant, String.join(" ", variant));
+    }
+
+    ClusterSpec cluster() {
+        return scenario.cluster().withSettings(engine.clusterSettings());
     }
 
     RunResult.Row row() {

@@ -9,6 +9,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.TreeMap;
 import org.understudy.sandbox.Build;
 import org.understudy.sandbox.SandboxException;
 import org.understudy.sandbox.cluster.Client;
@@ -20,7 +21,8 @@ public enum Engine {
     TUNED,
     UNDERSTUDY,
     UNDERSTUDY_WHOLE,
-    UNDERSTUDY_NO_RESPLIT;
+    UNDERSTUDY_NO_RESPLIT,
+    UNDERSTUDY_NO_CHECKPOINTS;
 
     /** What an expert would set, for the whole cluster, to make stock Hadoop notice a lost node sooner. */
     private static final Map<String, String> SHORT_TIMEOUTS = Map.ofEntries(
@@ -68,7 +70,17 @@ public enum Engine {
             case UNDERSTUDY_WHOLE -> Map.of(divisible, paced ? "auto" : "false");
             case UNDERSTUDY_NO_RESPLIT ->
                 Map.of(divisible, paced ? "true" : "auto", "understudy.recovery.resplit", "false");
+            case UNDERSTUDY_NO_CHECKPOINTS ->
+                Map.of(divisible, paced ? "true" : "auto", "understudy.checkpoint.enabled", "false");
         };
+    }
+
+    Map<String, String> jobSettings(JobKind job) {
+        Map<String, String> settings = new TreeMap<>(jobSettings(job.isOurs()));
+        if (job == JobKind.PACED_REDUCE && isUnderstudy()) {
+            settings.put("understudy.reduce.divisible", Boolean.toString(this != UNDERSTUDY_WHOLE));
+        }
+        return settings;
     }
 
     /**

@@ -14,73 +14,56 @@ import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.apache.hadoop.fs.FileSystem;
-import org.apache.hadoop.fs.FileUtil;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.TypeConverter;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.understudy.sandbox.Build;
 import org.understudy.sandbox.bench.Scenario.Trait;
 import org.understudy.sandbox.cluster.ProcessCluster;
 import org.understudy.sandbox.cluster.RunningCommand;
 import org.understudy.sandbox.fault.Fault;
 import org.understudy.sandbox.fault.FaultInjector;
 import org.understudy.sandbox.fault.Injection;
-import org.understudy.sandbox.job.PacedJob;
 import org.understudy.sandbox.job.ReadLog;
 
-/** One job, on a fresh cluster, with its faults. It leaves its logs in a folder. */
+/** One job with its faults, on a cluster that has its input. It leaves its logs in a folder. */
 final class Run {
     private static final Logger LOG = LoggerFactory.getLogger(Run.class);
-    private static final String INPUT = "/input";
-    private static final String OUTPUT = "/output";
-    private static final Duration LONG_RECORD = Duration.ofSeconds(30);
 
     private final Case benchCase;
     private final Scenario scenario;
     private final Workload workload;
     private final Path folder;
+    private final boolean sharedCluster;
     private final ReadLog reads;
     private final List<Injection> injections = new ArrayList<>();
     private final List<String> problems = new ArrayList<>();
 
-    Run(Case benchCase, Workload workload, Path folder) throws IOException {
+    Run(Case benchCase, Workload workload, Path folder, boolean sharedCluster) throws IOException {
         this.benchCase = benchCase;
         this.scenario = benchCase.scenario();
         this.workload = workload;
         this.folder = folder;
+        this.sharedCluster = sharedCluster;
         this.reads = new ReadLog(folder.resolve("mappers"));
     }
 
-    RunResult execute(Duration limit) throws IOException {
-        Path clusterFolder = folder.resolve("cluster");
-        RunResult result;
-        try (ProcessCluster cluster = ProcessCluster.start(
-                clusterFolder,
-                scenario.cluster().withSettings(benchCase.engine().clusterSettings()))) {
-            workload.corpus().upload(cluster.fileSystem(), INPUT);
-            result = runJob(cluster, limit);
-        }
-        Files.move(clusterFolder.resolve("logs"), folder.resolve("logs"));
-        FileUtil.fullyDelete(clusterFolder.toFile(), true);
-        return result;
-    }
-
-    private RunResult runJob(ProcessCluster cluster, Duration limit) throws IOException {
-        Path jar = scenario.isPaced() ? PacedJob.writeJar(folder.resolve("paced.jar")) : Build.examplesJar();
-        List<String> program = scenario.isPaced() ? List.of() : List.of("wordcount");
-        Map<String, String> settings = jobSettings();
+    RunResult execute(ProcessCluster cluster, Duration limit) throws IOException {
+        Workload.Program program = workload.program(folder, reads);
+        Map<String, String> settings = jobSettings(program);
         if (scenario.traits().contains(Trait.SATURATED)) {
             cluster.saturateCores();
         }
 
         long start = System.nanoTime();
-        RunningCommand client = benchCase.engine().submit(cluster.client(), jar, program, settings, INPUT, OUTPUT);
+        RunningCommand client = benchCase
+                .engine()
+                .submit(cluster.client(), program.jar(), program.name(), settings, Stage.INPUT, Stage.OUTPUT);
         CompletableFuture<Long> end = client.process().onExit().thenApply(exited -> System.nanoTime());
         end.completeOnTimeout(start + limit.toNanos(), limit.toNanos(), TimeUnit.NANOSECONDS);
         Files.createLink(folder.resolve("client.log"), client.log());
         injectFaults(new FaultInjector(
-                cluster, reads, workload.bytes(), Set.copyOf(scenario.slowNodeNames()), () -> !end.isDone()));
+                cluster, reads, workload.pacedBytes(), Set.copyOf(scenario.slowNodeNames()), () -> !end.isDone()));
         double seconds = (end.join() - start) / 1e9;
 
         // Reading the results would wait a minute for each frozen DataNode.
@@ -92,17 +75,14 @@ final class Run {
         return judge(cluster, client, seconds);
     }
 
-    private Map<String, String> jobSettings() throws IOException {
-        Map<String, String> settings = new TreeMap<>(benchCase.engine().jobSettings(scenario.isPaced()));
-        if (scenario.isPaced()) {
-            settings.putAll(PacedJob.loggingTo(reads));
-        }
+    private Map<String, String> jobSettings(Workload.Program program) throws IOException {
+        Map<String, String> settings = new TreeMap<>(benchCase.engine().jobSettings(scenario.job()));
+        settings.putAll(program.settings());
         if (!scenario.slowSpeeds().isEmpty()) {
             settings.put(MRJobConfig.AM_STRICT_LOCALITY, String.join(",", scenario.fastNodeNames()));
         }
-        if (scenario.traits().contains(Trait.LONG_RECORD)) {
-            settings.putAll(
-                    PacedJob.longRecord(workload.corpus().uploadedName(0), workload.longRecordOffset(), LONG_RECORD));
+        if (scenario.traits().contains(Trait.LONG_RECORD) && workload instanceof Words.PacedMaps maps) {
+            settings.putAll(maps.longRecord());
         }
         if (scenario.traits().contains(Trait.FIXED_POOL) && benchCase.engine().isUnderstudy()) {
             settings.put(
@@ -133,8 +113,8 @@ final class Run {
             problems.add("the client ended with status " + client.process().exitValue());
             verdicts = fetchVerdicts(cluster);
         } else {
-            outputEqual = workload.expected().equalsOutputIn(cluster.fileSystem(), OUTPUT);
-            require(outputEqual, "the output differs from a plain count");
+            outputEqual = workload.isRight(cluster.fileSystem(), Stage.OUTPUT);
+            require(outputEqual, "the output is wrong");
             verdicts = fetchVerdicts(cluster);
             require(verdicts.isPresent() == benchCase.engine().isUnderstudy(), "there is no job record");
             checkPlacementAndHistory(cluster);
@@ -146,8 +126,9 @@ final class Run {
                 benchCase.row(),
                 folder.getFileName().toString(),
                 workload.description(),
+                sharedCluster,
                 seconds,
-                scenario.isPaced() ? (double) reads.bytesRead() / workload.bytes() : null,
+                workload.pacedBytes() > 0 ? (double) reads.bytesRead() / workload.pacedBytes() : null,
                 injections,
                 verdicts.map(found -> found.all().size()).orElse(null),
                 verdicts.map(found -> found.secondsAfter(injections)).orElse(List.of()),
@@ -163,7 +144,7 @@ final class Run {
             Path logs = cluster.node(slow).containerLogs().resolve(jobId.replace("job_", "application_"));
             require(!Files.exists(logs.resolve(firstContainer)), "the master ran on a slow node");
         }
-        if (!scenario.isPaced()) {
+        if (scenario.job() == JobKind.BOOKS) {
             require(
                     JobFacts.statusShowsSuccess(cluster, jobId),
                     "`mapred job -status` does not show the job's success");

@@ -1,5 +1,6 @@
 package org.understudy.sandbox.bench;
 
+import static org.understudy.sandbox.bench.JobKind.PACED_MAPS;
 import static org.understudy.sandbox.fault.Fault.Kind.CRASH;
 import static org.understudy.sandbox.fault.Fault.Kind.DRAIN;
 import static org.understudy.sandbox.fault.Fault.Kind.FREEZE;
@@ -19,31 +20,34 @@ import org.understudy.sandbox.fault.Fault;
 import org.understudy.sandbox.job.PacedJob;
 
 /** A cluster, a job, and what goes wrong. The slow nodes, with their speeds in KB/s, come after the fast ones. */
-public record Scenario(String name, int fastNodes, List<Integer> slowSpeeds, List<Fault> faults, Set<Trait> traits) {
-    /** How a scenario differs from the paced job on a quiet machine. */
+public record Scenario(
+        String name, JobKind job, int fastNodes, List<Integer> slowSpeeds, List<Fault> faults, Set<Trait> traits) {
+    /** How a scenario differs from its job on a quiet machine. */
     public enum Trait {
-        /** Hadoop's example word count on whole books. */
-        UNPACED,
         LONG_RECORD,
         SATURATED,
         /** Understudy is told to keep as many backups as there are slow nodes. */
         FIXED_POOL
     }
 
-    static final String CLEAN = "clean";
+    private static final int NODES = 6;
+
+    /** The master and two workers, which is the least that can hold two replicas away from their writer. */
+    private static final int TERASORT_NODES = 3;
+
     private static final int FAST_SPEED = 200;
     private static final double LATE = 0.8;
 
     private static final List<Scenario> ALL = List.of(
-            onEqualNodes(CLEAN, Set.of()),
+            onEqualNodes("clean", Set.of()),
             onEqualNodes("crash", Set.of(), new Fault(CRASH, LATE)),
             onEqualNodes("freeze", Set.of(), new Fault(FREEZE, LATE)),
             onEqualNodes("master", Set.of(), new Fault(MASTER_NODE_CRASH, LATE)),
             onEqualNodes("master-freeze", Set.of(), new Fault(MASTER_NODE_FREEZE, LATE)),
             onEqualNodes("drain", Set.of(), new Fault(DRAIN, LATE)),
             onEqualNodes("two-crashes", Set.of(), new Fault(CRASH, LATE), new Fault(SUCCESSOR_CRASH, 0)),
-            new Scenario("slow", 4, List.of(40, 40), List.of(), Set.of()),
-            new Scenario("slow+crash", 4, List.of(40, 40), List.of(new Fault(CRASH, 0.3)), Set.of()),
+            new Scenario("slow", PACED_MAPS, 4, List.of(40, 40), List.of(), Set.of()),
+            new Scenario("slow+crash", PACED_MAPS, 4, List.of(40, 40), List.of(new Fault(CRASH, 0.3)), Set.of()),
             shares("shares", List.of(100, 50, 25)),
             shares("shares+reserve", List.of(100, 50, 25, 12)),
             onEqualNodes("pause", Set.of(), new Fault(PAUSE, 0.5)),
@@ -55,14 +59,21 @@ public record Scenario(String name, int fastNodes, List<Integer> slowSpeeds, Lis
                     Set.of(Trait.LONG_RECORD, Trait.SATURATED),
                     new Fault(PAUSE, 0.2),
                     new Fault(MASTER_PAUSE, 0.4)),
-            onEqualNodes("books", Set.of(Trait.UNPACED)));
+            plain("reduce-clean", JobKind.PACED_REDUCE, NODES),
+            plain("reduce-crash", JobKind.PACED_REDUCE, NODES, new Fault(CRASH, LATE)),
+            plain("books", JobKind.BOOKS, NODES),
+            plain("terasort", JobKind.TERASORT, TERASORT_NODES));
+
+    private static Scenario plain(String name, JobKind job, int nodes, Fault... faults) {
+        return new Scenario(name, job, nodes, List.of(), List.of(faults), Set.of());
+    }
 
     private static Scenario onEqualNodes(String name, Set<Trait> traits, Fault... faults) {
-        return new Scenario(name, 6, List.of(), List.of(faults), traits);
+        return new Scenario(name, PACED_MAPS, NODES, List.of(), List.of(faults), traits);
     }
 
     private static Scenario shares(String name, List<Integer> slowSpeeds) {
-        return new Scenario(name, 5, slowSpeeds, List.of(new Fault(CRASH, LATE)), Set.of(Trait.FIXED_POOL));
+        return new Scenario(name, PACED_MAPS, 5, slowSpeeds, List.of(new Fault(CRASH, LATE)), Set.of(Trait.FIXED_POOL));
     }
 
     public static Scenario named(String name) {
@@ -80,15 +91,12 @@ public record Scenario(String name, int fastNodes, List<Integer> slowSpeeds, Lis
         }
         List<Fault> moved = new ArrayList<>(faults);
         moved.set(0, new Fault(faults.get(0).kind(), fraction));
-        return new Scenario(name, fastNodes, slowSpeeds, moved, traits);
+        return new Scenario(name, job, fastNodes, slowSpeeds, moved, traits);
     }
 
-    boolean isPaced() {
-        return !traits.contains(Trait.UNPACED);
-    }
-
-    boolean losesNodes() {
-        return faults.stream().anyMatch(fault -> fault.kind().losesNode());
+    /** Whether it leaves its cluster as it found it. */
+    boolean isHarmless() {
+        return faults.isEmpty() && !traits.contains(Trait.SATURATED);
     }
 
     ClusterSpec cluster() {

@@ -1,7 +1,6 @@
 package org.understudy.sandbox.bench;
 
 import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
 import java.util.ArrayList;
@@ -10,9 +9,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.math3.stat.descriptive.DescriptiveStatistics;
 import org.understudy.sandbox.bench.RunResult.Row;
 
@@ -38,28 +35,33 @@ final class Table {
     }
 
     String render() {
-        List<List<String>> lines = new ArrayList<>(List.of(HEADINGS));
-        runsByRow.forEach((row, runs) -> lines.add(cells(row, runs)));
-        List<Integer> widths = IntStream.range(0, HEADINGS.size())
-                .mapToObj(column -> lines.stream()
-                        .mapToInt(line -> line.get(column).length())
-                        .max()
-                        .orElseThrow())
-                .toList();
-        lines.add(1, widths.stream().map("-"::repeat).toList());
-        return lines.stream()
-                .map(line -> IntStream.range(0, line.size())
-                        .mapToObj(column -> StringUtils.rightPad(line.get(column), widths.get(column)))
-                        .collect(joining(" | ", "| ", " |\n")))
-                .collect(joining());
+        List<List<String>> rows = new ArrayList<>();
+        runsByRow.forEach((row, runs) -> rows.add(cells(row, runs)));
+        return MarkdownTable.render(HEADINGS, rows);
+    }
+
+    /** A line for each scenario that has run both with checkpoints and without. */
+    List<String> checkpointCosts() {
+        List<String> lines = new ArrayList<>();
+        for (Row row : runsByRow.keySet()) {
+            List<RunResult> on = correctRuns(row);
+            List<RunResult> off =
+                    correctRuns(new Row(row.scenario(), Engine.UNDERSTUDY_NO_CHECKPOINTS.toString(), row.variant()));
+            if (Engine.named(row.engine()) == Engine.UNDERSTUDY && !on.isEmpty() && !off.isEmpty()) {
+                double percent = 100 * (medianSeconds(on) / medianSeconds(off) - 1);
+                lines.add(String.format(Locale.ROOT, "Checkpoints change the median of %s by %+.1f%%", row, percent));
+            }
+        }
+        return lines;
     }
 
     private List<String> cells(Row row, List<RunResult> runs) {
         List<RunResult> correct = correctRuns(row);
+        long shared = runs.stream().filter(RunResult::sharedCluster).count();
         return List.of(
                 (row.scenario() + " " + row.variant()).strip(),
                 row.engine(),
-                Integer.toString(runs.size()),
+                runs.size() + (shared == 0 ? "" : " (" + shared + " shared)"),
                 spread("%.1f", correct.stream().map(RunResult::seconds)),
                 ratioToClean(row, Engine.STOCK),
                 Engine.named(row.engine()).isUnderstudy() ? ratioToClean(row, Engine.UNDERSTUDY) : NONE,
@@ -78,9 +80,10 @@ final class Table {
 
     private String ratioToClean(Row row, Engine engine) {
         List<RunResult> runs = correctRuns(row);
-        List<RunResult> clean = correctRuns(new Row(Scenario.CLEAN, engine.toString(), row.variant()));
+        String scenario = Scenario.named(row.scenario()).job().cleanScenario();
+        List<RunResult> clean = correctRuns(new Row(scenario, engine.toString(), row.variant()));
         if (clean.isEmpty()) {
-            clean = correctRuns(new Row(Scenario.CLEAN, engine.toString(), ""));
+            clean = correctRuns(new Row(scenario, engine.toString(), ""));
         }
         if (runs.isEmpty()
                 || clean.isEmpty()

@@ -1,8 +1,6 @@
 package org.understudy.sandbox.command;
 
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -10,7 +8,6 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
-import org.understudy.sandbox.Build;
 import org.understudy.sandbox.SandboxException;
 import org.understudy.sandbox.bench.Bench;
 import org.understudy.sandbox.bench.Case;
@@ -18,21 +15,24 @@ import org.understudy.sandbox.bench.Engine;
 import org.understudy.sandbox.bench.Scenario;
 import org.understudy.sandbox.text.Corpus;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
         name = "bench",
         sortOptions = false,
-        description = "Time one job under faults, on Understudy and on stock Hadoop.")
+        description = "Time one job under faults, on Understudy and on stock Hadoop.",
+        footer = {"%nExample:", "  scripts/understudy bench clean crash:understudy,tuned --size 0.25"})
 final class BenchCommand implements Callable<Integer> {
     private static final int LARGEST_SIZE = 20;
 
     @Parameters(
-            arity = "1..*",
+            arity = "0..*",
             paramLabel = "SCENARIO[:ENGINE]",
             description = "clean, crash, freeze, master, master-freeze, drain, two-crashes, slow, slow+crash, shares,"
-                    + " shares+reserve, pause, master-pause, long-record, saturated, pauses or books.")
+                    + " shares+reserve, pause, master-pause, long-record, saturated, pauses, reduce-clean,"
+                    + " reduce-crash, books or terasort.")
     List<String> wanted = new ArrayList<>();
 
     @Option(
@@ -40,19 +40,15 @@ final class BenchCommand implements Callable<Integer> {
             split = ",",
             paramLabel = "ENGINE",
             defaultValue = "stock,tuned,understudy",
-            description = "For scenarios that name none: stock, tuned, understudy, understudy-whole or"
-                    + " understudy-no-resplit. Default: ${DEFAULT-VALUE}.")
+            description = "For scenarios that name none: stock, tuned, understudy, understudy-whole,"
+                    + " understudy-no-resplit or understudy-no-checkpoints. Default: ${DEFAULT-VALUE}.")
     List<String> engines = new ArrayList<>();
 
     @Option(names = "--runs", paramLabel = "N", description = "Runs of each, counting those in --out. Default: 1.")
     int runs = 1;
 
-    @Option(names = "--size", paramLabel = "SCALE", description = "Scales the input. Default: 1, which is 48 MB.")
+    @Option(names = "--size", paramLabel = "SCALE", description = "Scales the input. Default: 1.")
     double size = 1;
-
-    @Option(names = "--books", paramLabel = "DIR", description = "The text to use. Default: seeded generated text.")
-    @Nullable
-    Path books;
 
     @Option(names = "--fault-at", paramLabel = "PERCENT", description = "Moves each scenario's first fault.")
     @Nullable
@@ -61,23 +57,22 @@ final class BenchCommand implements Callable<Integer> {
     @Option(names = "-D", paramLabel = "KEY=VALUE", description = "A setting for every job.")
     Map<String, String> settings = new TreeMap<>();
 
-    @Option(names = "--limit", paramLabel = "SECONDS", description = "Stops a job after this long. Default: 1800.")
-    int limitSeconds = 1800;
+    @Option(names = "--share-cluster", description = "Runs scenarios that have no fault on one warm cluster.")
+    boolean shareCluster;
 
-    @Option(names = "--out", paramLabel = "DIR", description = "Keeps results and logs. Give it again to continue.")
-    @Nullable
-    Path out;
+    @Mixin
+    BenchOptions options = new BenchOptions();
 
     @Override
     public Integer call() throws IOException {
+        require(!wanted.isEmpty(), "Name a scenario, such as clean or crash; `bench --help` lists them");
         require(runs >= 0, "--runs cannot be negative");
         require(size > 0 && size <= LARGEST_SIZE, "--size must be above 0 and at most " + LARGEST_SIZE);
-        require(limitSeconds > 0, "--limit must be positive");
         require(faultAtPercent == null || (faultAtPercent > 0 && faultAtPercent < 100), "--fault-at must be 1 to 99");
         List<Case> cases = cases();
-        Corpus corpus = books == null ? null : Corpus.at(books);
-        Path folder = out == null ? Files.createTempDirectory(Build.folder(), "bench-") : out.toAbsolutePath();
-        return new Bench(folder, corpus, size, Duration.ofSeconds(limitSeconds)).run(cases, runs) ? 0 : 1;
+        Corpus books = options.books();
+        Duration limit = options.limit();
+        return new Bench(options.folder(), limit).run(cases, runs, books, size, shareCluster) ? 0 : 1;
     }
 
     private List<Case> cases() {

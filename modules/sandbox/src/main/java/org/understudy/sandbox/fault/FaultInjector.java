@@ -15,7 +15,7 @@ import org.understudy.sandbox.cluster.ProcessGroup;
 import org.understudy.sandbox.job.Read;
 import org.understudy.sandbox.job.ReadLog;
 
-/** Breaks a cluster under its one paced job. The mappers' logs give the moment and the victim, on every engine alike. */
+/** Breaks a cluster under its one paced job. The paced tasks' logs give the moment and the victim, on every engine alike. */
 public final class FaultInjector {
     private static final Duration POLL_INTERVAL = Duration.ofMillis(100);
     private static final Duration STILL_MAPPING = Duration.ofMillis(300);

@@ -17,8 +17,8 @@ import org.understudy.sandbox.cluster.ClusterSpec;
 
 /** What it takes to run {@link PacedWordCount}: its jar, its settings, and a speed for each node. */
 public final class PacedJob {
-    private static final List<Class<?>> CLASSES =
-            List.of(PacedWordCount.class, PacedMapper.class, Pacer.class, ReadLogWriter.class, Read.class);
+    private static final List<Class<?>> CLASSES = List.of(
+            PacedWordCount.class, PacedMapper.class, PacedReducer.class, Pacer.class, ReadLogWriter.class, Read.class);
 
     private PacedJob() {}
 
@@ -49,6 +49,13 @@ public final class PacedJob {
     /** The job's one required setting: where its mappers log what they read. */
     public static Map<String, String> loggingTo(ReadLog log) {
         return Map.of(PacedMapper.LOG_FOLDER, log.folder().toString());
+    }
+
+    /** Settings that pace and log the reducer, in bytes of its output, and not the mappers. */
+    public static Map<String, String> pacedReduce(Path expectedOutput, double bytesPerSecond) {
+        return Map.of(
+                PacedReducer.EXPECTED_OUTPUT, expectedOutput.toAbsolutePath().toString(),
+                PacedReducer.SPEED, Double.toString(bytesPerSecond));
     }
 
     /** Settings that make the line which starts at that offset take that long, each time that it is read. */

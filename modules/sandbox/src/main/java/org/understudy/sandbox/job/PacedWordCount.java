@@ -6,6 +6,7 @@ import org.apache.hadoop.io.IntWritable;
 import org.apache.hadoop.io.Text;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.lib.input.FileInputFormat;
+import org.apache.hadoop.mapreduce.lib.map.TokenCounterMapper;
 import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
 import org.apache.hadoop.mapreduce.lib.reduce.IntSumReducer;
 import org.apache.hadoop.util.Tool;
@@ -21,9 +22,10 @@ public final class PacedWordCount extends Configured implements Tool {
     public int run(String[] arguments) throws Exception {
         Job job = Job.getInstance(getConf(), "paced word count");
         job.setJarByClass(PacedWordCount.class);
-        job.setMapperClass(PacedMapper.class);
+        boolean pacedReduce = getConf().get(PacedReducer.SPEED) != null;
+        job.setMapperClass(pacedReduce ? TokenCounterMapper.class : PacedMapper.class);
         job.setCombinerClass(IntSumReducer.class);
-        job.setReducerClass(IntSumReducer.class);
+        job.setReducerClass(pacedReduce ? PacedReducer.class : IntSumReducer.class);
         job.setOutputKeyClass(Text.class);
         job.setOutputValueClass(IntWritable.class);
         FileInputFormat.addInputPath(job, new Path(arguments[0]));

@@ -16,6 +16,7 @@ import java.util.StringTokenizer;
 import java.util.TreeMap;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
+import org.jspecify.annotations.Nullable;
 
 /** Word count on one thread, to check a job's output against. Like Hadoop, it reads any bytes as UTF-8. */
 public final class PlainCount {
@@ -23,6 +24,7 @@ public final class PlainCount {
     private static final String OUTPUT_FILE = "part-r-00000";
 
     private final Map<String, Long> counts = new HashMap<>();
+    private byte @Nullable [] output;
 
     public PlainCount(Corpus corpus) throws IOException {
         for (Path file : corpus.files()) {
@@ -50,6 +52,13 @@ public final class PlainCount {
 
     /** What a job with one reducer writes: a line a word, in the order of their bytes. */
     public byte[] output() {
+        if (output == null) {
+            output = sortedLines();
+        }
+        return output.clone();
+    }
+
+    private byte[] sortedLines() {
         Map<byte[], Long> sorted = new TreeMap<>(Arrays::compareUnsigned);
         counts.forEach((word, count) -> sorted.put(word.getBytes(UTF_8), count));
         ByteArrayOutputStream out = new ByteArrayOutputStream();

@@ -32,6 +32,19 @@ class ResultsTest {
     }
 
     @Test
+    void eachJobIsComparedWithItsOwnCleanRunAndWithoutCheckpoints() {
+        Table table = new Table(List.of(
+                run("clean", "understudy", 100, true, 7),
+                run("reduce-clean", "understudy", 82, true, 7),
+                run("reduce-clean", "understudy-no-checkpoints", 80, true, 7),
+                run("reduce-crash", "understudy", 123, true, 7)));
+        assertThat(table.render().replaceAll(" +", " "))
+                .contains("| reduce-crash | understudy | 1 | 123.0 | - | 1.50 |");
+        assertThat(table.checkpointCosts())
+                .containsExactly("Checkpoints change the median of reduce-clean:understudy by +2.5%");
+    }
+
+    @Test
     void aWrongRunHasNoTime() {
         Table table = new Table(List.of(run("clean", "stock", 100, true, 7), run("crash", "stock", 3, false, 7)));
         assertThat(table.render().replaceAll(" +", " "))
@@ -78,6 +91,7 @@ class ResultsTest {
                 new Row(scenario, engine, ""),
                 scenario + "-" + engine,
                 "some input",
+                false,
                 seconds,
                 1.02,
                 List.of(CRASH),

@@ -1,0 +1,39 @@
+package org.understudy.sandbox.bench;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import org.understudy.sandbox.text.Corpus;
+
+/** The jobs that scenarios run. */
+public enum JobKind {
+    PACED_MAPS("clean"),
+    PACED_REDUCE("reduce-clean"),
+    BOOKS("books"),
+    TERASORT("terasort");
+
+    private final String cleanScenario;
+
+    JobKind(String cleanScenario) {
+        this.cleanScenario = cleanScenario;
+    }
+
+    /** The scenario in which nothing happens to this job. */
+    String cleanScenario() {
+        return cleanScenario;
+    }
+
+    /** Hadoop's examples are judged by their classes; ours are unknown, and have to be declared divisible. */
+    boolean isOurs() {
+        return this == PACED_MAPS || this == PACED_REDUCE;
+    }
+
+    Workload prepare(@Nullable Corpus books, double size, Path folder) throws IOException {
+        return switch (this) {
+            case PACED_MAPS -> Words.pacedMaps(books, size, folder);
+            case PACED_REDUCE -> Words.pacedReduce(books, size, folder);
+            case BOOKS -> Words.wholeBooks(books, size, folder);
+            case TERASORT -> new TeraSort(size);
+        };
+    }
+}

@@ -1,0 +1,42 @@
+package org.understudy.sandbox.command;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import org.understudy.sandbox.Build;
+import org.understudy.sandbox.SandboxException;
+import org.understudy.sandbox.text.Corpus;
+import picocli.CommandLine.Option;
+
+/** The options of every bench. */
+final class BenchOptions {
+    @Option(names = "--books", paramLabel = "DIR", description = "The text to use. Default: seeded generated text.")
+    @Nullable
+    Path books;
+
+    @Option(names = "--limit", paramLabel = "SECONDS", description = "Stops a job after this long. Default: 1800.")
+    int limitSeconds = 1800;
+
+    @Option(names = "--out", paramLabel = "DIR", description = "Keeps results and logs. Give it again to continue.")
+    @Nullable
+    Path out;
+
+    @Nullable
+    Corpus books() throws IOException {
+        return books == null ? null : Corpus.at(books);
+    }
+
+    Duration limit() {
+        if (limitSeconds <= 0) {
+            throw new SandboxException("--limit must be positive");
+        }
+        return Duration.ofSeconds(limitSeconds);
+    }
+
+    /** Makes a new one if none is given. */
+    Path folder() throws IOException {
+        return out == null ? Files.createTempDirectory(Build.folder(), "bench-") : out.toAbsolutePath();
+    }
+}
