@@ -71,6 +71,10 @@
                   <shadedPattern>org.understudy.shaded.jackson</shadedPattern>
                 </relocation>
                 <relocation>
+                  <pattern>com.samskivert.mustache</pattern>
+                  <shadedPattern>org.understudy.shaded.mustache</shadedPattern>
+                </relocation>
+                <relocation>
                   <pattern>picocli</pattern>
                   <shadedPattern>org.understudy.shaded.picocli</shadedPattern>
                 </relocation>

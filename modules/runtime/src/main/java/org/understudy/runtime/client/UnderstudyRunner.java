@@ -80,7 +80,7 @@ final class UnderstudyRunner extends YARNRunner {
         if (status != null && status.isJobComplete()) {
             JobNarrator narrator = narrators.remove(jobId);
             if (narrator != null) {
-                narrator.conclude();
+                narrator.conclude(status);
             }
             deleteCheckpoints(jobId);
         }

@@ -32,6 +32,7 @@ import org.understudy.core.schedule.Scheduler;
 import org.understudy.core.schedule.Signal;
 import org.understudy.runtime.protocol.Heartbeat;
 import org.understudy.runtime.protocol.Reply;
+import org.understudy.runtime.settings.Settings;
 import org.understudy.runtime.store.CheckpointRoom;
 import org.understudy.runtime.store.CheckpointStore;
 import org.understudy.runtime.store.DataNodeGuard;
@@ -125,6 +126,12 @@ final class Coordinator {
                 shape.maps().stream().mapToLong(JobShape.MapInput::length).sum(),
                 facts.launch().mapDivisible(),
                 facts.launch().reduceDivisible()));
+        journal.accept(new LifeEvent.JobConfigured(
+                journal.now(),
+                Settings.DEADLINE.get(facts.conf()).map(Duration::toMillis).orElse(null),
+                Settings.POWER.get(facts.conf()).name(),
+                Settings.METERED.get(facts.conf())));
+        journal.meterMaster();
         journal.sawNode(facts.masterNode());
         hadoop.recovered().forEach(task -> state.scheduler().alreadySucceeded(JobFacts.key(task)));
         hadoop.resourceManager().onResponse(this::take);
@@ -257,6 +264,7 @@ final class Coordinator {
             if (worker.inService()) {
                 faults.act(state.detector().heard(worker.name, loop.now()));
                 containers.heardFrom(worker);
+                state.journal().read(heartbeat.worker(), heartbeat.reading());
                 reports.take(worker, heartbeat);
             }
             return true;

@@ -2,6 +2,7 @@ package org.understudy.runtime.protocol;
 
 import java.io.Serializable;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A worker's call. Reports and commands are counted, so that a call whose reply was lost can be sent again.
@@ -9,7 +10,13 @@ import java.util.List;
  * @param reportsBefore how many reports the master has already acknowledged
  * @param commandsSeen how many commands the worker has received
  */
-public record Heartbeat(String worker, long reportsBefore, List<Report> reports, long commandsSeen, Activity activity)
+public record Heartbeat(
+        String worker,
+        long reportsBefore,
+        List<Report> reports,
+        long commandsSeen,
+        Activity activity,
+        @Nullable Reading reading)
         implements Serializable {
 
     /**

@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.TreeSet;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 import org.apache.hadoop.conf.Configuration;
+import org.understudy.core.energy.PowerProfile;
 
 /** Every setting. {@code docs/settings.md} is generated from these declarations. */
 public final class Settings {
@@ -95,6 +96,19 @@ public final class Settings {
             ValueType.share(),
             "0.1",
             "How far below the median speed, as a share of it, a node must be to count as a straggler.");
+
+    public static final Setting<PowerProfile> POWER = declare(
+            "understudy.energy.power",
+            ValueType.power(),
+            "paper",
+            "What a node draws, for the job's [energy](reports.md#energy). `paper` is 0.3 kW a node and 0.5 kW a master"
+                    + " server; the others are curves, read at the measured CPU load.");
+
+    public static final Setting<Boolean> METERED = declare(
+            "understudy.energy.metered",
+            ValueType.flag(),
+            "false",
+            "Whether the job's energy is taken from RAPL counters, on the nodes that let its user read them.");
 
     private Settings() {}
 

@@ -9,6 +9,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.understudy.core.energy.PowerProfile;
 
 /**
  * The values that a setting may take.
@@ -33,6 +34,10 @@ record ValueType<T>(String description, Function<String, Optional<T>> parser) {
         return oneOf(
                 "auto, true or false",
                 Map.of("auto", Declaration.AUTO, "true", Declaration.TRUE, "false", Declaration.FALSE));
+    }
+
+    static ValueType<PowerProfile> power() {
+        return new ValueType<>(PowerProfile.CHOICES, PowerProfile::parse);
     }
 
     static ValueType<Integer> count() {

@@ -13,6 +13,7 @@ public record JobRecord(int version, String jobId, int masterAttempt, List<JobEv
     static final int VERSION = 1;
 
     public JobRecord {
+        Objects.requireNonNull(jobId, "jobId");
         // A null stands for an event of a type that only a later release knows.
         events = events.stream().filter(Objects::nonNull).toList();
     }

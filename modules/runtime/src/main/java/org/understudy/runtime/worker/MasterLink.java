@@ -15,6 +15,7 @@ import org.apache.hadoop.fs.CommonConfigurationKeys;
 import org.apache.hadoop.mapred.TaskLog;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.understudy.runtime.meter.Meter;
 import org.understudy.runtime.protocol.Heartbeat;
 import org.understudy.runtime.protocol.Reply;
 import org.understudy.runtime.protocol.Report;
@@ -35,6 +36,7 @@ final class MasterLink implements Runnable {
     private final Consumer<Reply.Proceed> listener;
     private final BlockingQueue<Report> outbox = new LinkedBlockingQueue<>();
     private final List<Report> unacknowledged = new ArrayList<>();
+    private final Meter meter = Meter.start();
     private long reportsAcknowledged;
     private long commandsSeen;
     private Duration interval = Duration.ofMillis(200);
@@ -86,8 +88,8 @@ final class MasterLink implements Runnable {
 
     private void beat() {
         long started = System.nanoTime();
-        Heartbeat heartbeat =
-                new Heartbeat(worker, reportsAcknowledged, List.copyOf(unacknowledged), commandsSeen, activity.get());
+        Heartbeat heartbeat = new Heartbeat(
+                worker, reportsAcknowledged, List.copyOf(unacknowledged), commandsSeen, activity.get(), meter.latest());
         Reply reply;
         try {
             reply = Wire.decode(master.heartbeat(Wire.encode(heartbeat)), Reply.class);

@@ -84,7 +84,7 @@ class WorkerServerTest {
         WorkerProtocol master = caller.doAs((PrivilegedExceptionAction<WorkerProtocol>)
                 () -> RPC.getProxy(WorkerProtocol.class, WorkerProtocol.VERSION, address, new Configuration()));
         try {
-            Heartbeat heartbeat = new Heartbeat("worker", 0, List.of(), 0, Heartbeat.Activity.IDLE);
+            Heartbeat heartbeat = new Heartbeat("worker", 0, List.of(), 0, Heartbeat.Activity.IDLE, null);
             return Wire.decode(master.heartbeat(Wire.encode(heartbeat)), Reply.class);
         } finally {
             RPC.stopProxy(master);
