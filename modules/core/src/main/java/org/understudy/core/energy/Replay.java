@@ -39,7 +39,7 @@ final class Replay {
             }
             first = Math.min(first, event.at());
             last = Math.max(last, event.at());
-            if (!(event instanceof LifeEvent.JobAbandoned)) {
+            if (!(event instanceof LifeEvent.JobAbandoned || event instanceof LifeEvent.Diagnosis)) {
                 masterLastHeard = Math.max(masterLastHeard, event.at());
             }
         }

@@ -28,6 +28,15 @@ public sealed interface LifeEvent extends JobEvent {
     /** The client saw the job end in {@code state}, and no master lived to log that. */
     record JobAbandoned(long at, long submittedAt, String name, String state) implements LifeEvent {}
 
+    /** The start of what Hadoop says of a job that did not succeed. */
+    record Diagnosis(long at, String text) implements LifeEvent {
+        private static final int LONGEST = 1000;
+
+        public Diagnosis {
+            text = text.substring(0, Math.min(LONGEST, text.length())).strip().replaceAll("\\s+", " ");
+        }
+    }
+
     record NodeJoined(long at, String node) implements LifeEvent {}
 
     record WorkerGranted(long at, String worker, String node) implements LifeEvent {}

@@ -112,9 +112,10 @@ final class JobNarrator implements AutoCloseable {
                 status.getStartTime() > 0 ? Math.min(startedAt, status.getStartTime()) : startedAt,
                 Objects.requireNonNullElse(status.getJobName(), ""),
                 status.getState().name());
+        JobEvent cause = new LifeEvent.Diagnosis(end.at(), Objects.requireNonNullElse(status.getFailureInfo(), ""));
         try {
             new BoundedCalls(patience.dividedBy(4)).once(() -> {
-                records.abandon(jobId, end);
+                records.abandon(jobId, List.of(cause, end));
                 return true;
             });
         } catch (IOException e) {

@@ -13,6 +13,7 @@ import org.apache.hadoop.mapreduce.Counters;
 import org.apache.hadoop.mapreduce.counters.LimitExceededException;
 import org.apache.hadoop.mapreduce.counters.Limits;
 import org.apache.hadoop.mapreduce.v2.app.job.Job;
+import org.apache.hadoop.mapreduce.v2.app.job.JobStateInternal;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -92,6 +93,13 @@ final class JobJournal implements Consumer<JobEvent> {
         }
         log.append(event);
         event.notice().ifPresent(notice -> LOG.info("Understudy: {}", notice));
+    }
+
+    void finish(Job job, JobStateInternal result) {
+        if (result != JobStateInternal.SUCCEEDED) {
+            accept(new LifeEvent.Diagnosis(now(), String.join(" ", job.getDiagnostics())));
+        }
+        accept(new LifeEvent.JobFinished(now(), result.name()));
     }
 
     /** Left out of a job that has no room for them: past Hadoop's limit on counters the job would fail. */

@@ -15,7 +15,6 @@ import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.understudy.core.event.JobEvent;
-import org.understudy.core.event.LifeEvent;
 
 /** Reads what {@link EventLog} wrote for the file system's user. */
 public final class JobRecords {
@@ -62,9 +61,9 @@ public final class JobRecords {
     }
 
     /** Ends a log that its last master left unfinished. Should that master yet write the record, the record wins. */
-    public void abandon(String jobId, LifeEvent.JobAbandoned end) throws IOException {
+    public void abandon(String jobId, List<JobEvent> ending) throws IOException {
         int master = segments(jobId).stream().mapToInt(Segment::masterAttempt).reduce(1, Math::max);
-        JobRecord document = new JobRecord(JobRecord.VERSION, jobId, master, List.of(end));
+        JobRecord document = new JobRecord(JobRecord.VERSION, jobId, master, ending);
         folder.publish(
                 folder.write(UserFolder.newDraftIn(logPath(jobId)), document),
                 new Path(logPath(jobId), Segment.lastOf(master).fileName()));

@@ -71,7 +71,10 @@ class JobNarratorTest {
         narrator(new TroubledFileSystem(home), Duration.ofSeconds(2)).conclude(ended(JobStatus.State.FAILED));
         assertThat(lines).hasSize(3).element(1).asString().contains("1 verdict", "unfinished log");
         assertThat(new JobRecords(new TroubledFileSystem(home)).read(JOB).events())
-                .containsExactly(VERDICT, new LifeEvent.JobAbandoned(9000, 1, "", "FAILED"));
+                .containsExactly(
+                        VERDICT,
+                        new LifeEvent.Diagnosis(9000, "its master died"),
+                        new LifeEvent.JobAbandoned(9000, 1, "", "FAILED"));
     }
 
     @Test
@@ -95,6 +98,7 @@ class JobNarratorTest {
             {
                 setState(state);
                 setStartTime(1);
+                setFailureInfo("its master\ndied");
                 setFinishTime(9000);
             }
         };

@@ -1,0 +1,88 @@
+package org.understudy.cli.report;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.UncheckedIOException;
+import java.util.Locale;
+import java.util.Optional;
+import org.understudy.core.energy.Energy;
+import org.understudy.core.energy.JobEnergy;
+import org.understudy.core.energy.Use;
+import org.understudy.reliability.statistics.Estimate;
+
+/** A report for programs. It is all ASCII, so that it is the same under any locale. */
+public final class ReportJson {
+    private static final ObjectMapper JSON =
+            JsonMapper.builder().enable(JsonWriteFeature.ESCAPE_NON_ASCII).build();
+
+    private ReportJson() {}
+
+    public static String ofOne(Report report) {
+        ObjectNode root = job(report.only(), report);
+        ArrayNode notices = root.putArray("notices");
+        for (ReportedJob.Notice notice : report.only().job().notices()) {
+            notices.addObject().put("seconds", notice.seconds()).put("text", notice.text());
+        }
+        return text(root);
+    }
+
+    public static String ofMany(Report report) {
+        ObjectNode root = JSON.createObjectNode().put("confidence", Report.CONFIDENCE);
+        share(root, "finished", report.finished());
+        share(root, "on_time", report.onTime());
+        root.put("unfinished", report.count(row -> !row.summary().ended()));
+        root.set("energy", energy(report.energy(), report));
+        root.putNull("mean_joules");
+        report.meanJoules()
+                .ifPresent(mean -> estimate(root.putObject("mean_joules"), mean)
+                        .put("basis", report.energy().total().basis()));
+        ArrayNode jobs = root.putArray("jobs");
+        report.rows().forEach(row -> jobs.add(job(row, report)));
+        return text(root);
+    }
+
+    private static ObjectNode job(Report.Row row, Report report) {
+        ObjectNode job = JSON.valueToTree(JobFields.of(row));
+        return job.set("energy", energy(row.energy(), report));
+    }
+
+    private static ObjectNode energy(JobEnergy energy, Report report) {
+        ObjectNode node = amount(energy.total())
+                .put("power", report.accounting().power().name())
+                .put("method", report.accounting().method(energy));
+        ObjectNode split = node.putObject("split");
+        for (Use use : Use.values()) {
+            split.set(use.name().toLowerCase(Locale.ROOT), amount(energy.spentOn(use)));
+        }
+        return node;
+    }
+
+    private static ObjectNode amount(Energy energy) {
+        return JSON.createObjectNode()
+                .put("joules", Math.round(energy.joules()))
+                .put("metered_joules", Math.round(energy.meteredJoules()))
+                .put("basis", energy.basis());
+    }
+
+    private static void share(ObjectNode root, String name, Optional<Report.Share> share) {
+        root.putNull(name);
+        share.ifPresent(known ->
+                estimate(root.putObject(name).put("count", known.count()).put("of", known.of()), known.estimate()));
+    }
+
+    private static ObjectNode estimate(ObjectNode node, Estimate estimate) {
+        return node.put("value", estimate.value()).put("low", estimate.low()).put("high", estimate.high());
+    }
+
+    private static String text(ObjectNode root) {
+        try {
+            return JSON.writerWithDefaultPrettyPrinter().writeValueAsString(root);
+        } catch (JsonProcessingException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,84 @@
+package org.understudy.cli.report;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.samskivert.mustache.Mustache;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.Reader;
+import java.io.UncheckedIOException;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.understudy.core.energy.JobEnergy;
+import org.understudy.core.energy.Use;
+import org.understudy.core.event.JobEvent;
+import org.understudy.core.event.Wording;
+
+/** One job's page. It has no script and loads nothing, and its template escapes every value. */
+public final class ReportPage {
+    private static final int MOST_ROWS = 500;
+    private static final int MOST_SHARINGS = 100;
+
+    record Part(String style, String label, String amount, String percent, String basis, String time, String width) {}
+
+    record Line(String time, String text) {}
+
+    private ReportPage() {}
+
+    public static String of(Report report) {
+        Report.Row row = report.only();
+        ReportedJob job = row.job();
+        List<JobEvent> events = job.events();
+        Axis axis = Axis.of(job.timeline());
+        NodeRows nodes = new NodeRows(job, axis);
+        Map<String, Object> page = new HashMap<>();
+        page.put("job", job.summary());
+        page.put("outcome", Phrases.outcome(row));
+        page.put("submitted", Phrases.submitted(job));
+        page.put("shape", Phrases.shape(job.summary()));
+        page.put("energy", row.energy().total().toString());
+        page.put("method", report.accounting().method(row.energy()));
+        page.put("energyNotes", Phrases.energyNotes(report));
+        page.put("parts", Arrays.stream(Use.values()).map(use -> part(use, row)).toList());
+        page.put("ticks", axis.ticks());
+        page.put("columns", Occupancy.COLUMNS);
+        page.put("occupancy", Occupancy.of(job.timeline(), axis));
+        page.put("groups", nodes.groups());
+        page.put("coarse", nodes.isCoarse());
+        page.put("pool", Listing.of(PlanTables.pool(events, axis), MOST_ROWS));
+        page.put("recoveries", Listing.of(PlanTables.recoveries(events, axis), MOST_SHARINGS));
+        page.put("plans", Listing.of(PlanTables.plans(events, axis), MOST_SHARINGS));
+        List<Line> notices = job.notices().stream()
+                .map(notice -> new Line(Phrases.time(notice.seconds()), notice.text()))
+                .toList();
+        page.put("notices", Listing.of(notices, MOST_ROWS));
+        try (Reader template = template("page")) {
+            return Mustache.compiler()
+                    .emptyStringIsFalse(true)
+                    .withLoader(ReportPage::template)
+                    .compile(template)
+                    .execute(page);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static Part part(Use use, Report.Row row) {
+        JobEnergy energy = row.energy();
+        return new Part(
+                Axis.style(use),
+                use.label(),
+                energy.spentOn(use).amount(),
+                Wording.percent(energy.share(use)),
+                energy.spentOn(use).basis(),
+                Phrases.time(row.job().timeline().millis(use) / 1000.0),
+                Axis.number(100 * energy.share(use)));
+    }
+
+    private static Reader template(String name) {
+        return new InputStreamReader(requireNonNull(ReportPage.class.getResourceAsStream(name + ".mustache")), UTF_8);
+    }
+}
