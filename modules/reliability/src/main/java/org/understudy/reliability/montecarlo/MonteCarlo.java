@@ -144,6 +144,7 @@ public final class MonteCarlo {
                 runs - finishedRuns,
                 cleanSeconds,
                 cleanEnergy,
+                faultFree.shareOnTime(),
                 finished,
                 share(onTime, runs).blend(chanceOfFailure, faultFree.shareOnTime()),
                 share(finishedRuns == 0 ? 0 : onTime / finishedRuns * seconds.getN(), seconds.getN())

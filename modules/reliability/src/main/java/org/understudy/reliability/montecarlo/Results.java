@@ -19,12 +19,17 @@ public record Results(
         double failedRuns,
         double faultFreeSeconds,
         double faultFreeKilowattHours,
+        double faultFreeOnTime,
         Estimate finished,
         Estimate onTime,
         Estimate onTimeIfFinished,
         Optional<Means> ofFinished,
         Estimate kilowattHoursOfAll,
         Map<Ending, Double> endings) {
+
+    public double share(Ending ending) {
+        return endings.getOrDefault(ending, 0.0);
+    }
 
     public record Means(Estimate seconds, Estimate kilowattHours) {}
 }

@@ -1,0 +1,125 @@
+package org.understudy.cli;
+
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.hdfs.HdfsConfiguration;
+import org.jspecify.annotations.Nullable;
+import org.understudy.reliability.model.ModelException;
+import org.understudy.reliability.rate.FailureRate;
+import org.understudy.reliability.rate.FaultLog;
+import org.understudy.reliability.rate.Preset;
+import org.understudy.runtime.store.NodeHistoryStore;
+import picocli.CommandLine.Option;
+
+/** Where the failure rate comes from. */
+final class RateOptions {
+    @Option(names = "--rate", paramLabel = "RATE", description = "Failures of one node in an hour, such as 1e-4.")
+    @Nullable
+    String rate;
+
+    @Option(
+            names = "--preset",
+            paramLabel = "NAME",
+            description = "A published rate: paper (1e-4, the default), gpu (1.75e-4), lanl (2e-4) or spot (0.6).")
+    @Nullable
+    String preset;
+
+    @Option(names = "--history", description = "Take the rate from what your jobs have seen of the nodes.")
+    boolean history;
+
+    @Option(
+            names = "--fault-log",
+            paramLabel = "FILE",
+            description = "Take the rate from a CSV or JSON file with the node and the time of each failure.")
+    @Nullable
+    Path faultLog;
+
+    @Option(
+            names = "--log-nodes",
+            paramLabel = "N",
+            description = "How many nodes the fault log watched, those that never failed included.")
+    @Nullable
+    Integer logNodes;
+
+    @Option(
+            names = "--log-period",
+            paramLabel = "TIME",
+            description = "How long the fault log watched them. Default: from its own times.")
+    @Nullable
+    String logPeriod;
+
+    @Option(
+            names = "--service-rate",
+            paramLabel = "RATE",
+            description = "Failures an hour of the NameNode, and of the ResourceManager. Default: the nodes' rate,"
+                    + " but 1e-4 with the preset spot.")
+    @Nullable
+    String serviceRate;
+
+    boolean isGiven() {
+        return sources() > 0;
+    }
+
+    FailureRate ofNodes(SettingOptions settings) {
+        if (sources() > 1) {
+            throw new CommandException("give only one of --rate, --preset, --history and --fault-log");
+        }
+        if (faultLog == null && (logNodes != null || logPeriod != null)) {
+            throw new CommandException("--log-nodes and --log-period describe a --fault-log, and there is none");
+        }
+        if (rate != null) {
+            return new FailureRate(Quantities.rate("--rate", rate), "given");
+        }
+        if (faultLog != null) {
+            return fromLog(faultLog);
+        }
+        return history ? fromHistory(settings) : chosenPreset().rate();
+    }
+
+    double ofServices(FailureRate ofNodes) {
+        if (serviceRate != null) {
+            return Quantities.rate("--service-rate", serviceRate);
+        }
+        return chosenPreset() == Preset.SPOT ? Preset.PAPER.rate().perHour() : ofNodes.perHour();
+    }
+
+    private Preset chosenPreset() {
+        return preset == null ? Preset.PAPER : Preset.named(preset);
+    }
+
+    private long sources() {
+        return Stream.of(rate, preset, faultLog).filter(Objects::nonNull).count() + (history ? 1 : 0);
+    }
+
+    private FailureRate fromLog(Path file) {
+        try {
+            FaultLog log = FaultLog.read(
+                    file, Optional.ofNullable(logPeriod).map(text -> Quantities.duration("--log-period", text)));
+            if (logNodes == null) {
+                throw new CommandException("how many nodes did " + file + " watch? It names only the "
+                        + log.failedNodes() + " that failed: give the node count with --log-nodes");
+            }
+            return log.rate(logNodes);
+        } catch (NoSuchFileException e) {
+            throw new CommandException("there is no fault log at " + file);
+        } catch (IOException | ModelException e) {
+            throw new CommandException("cannot use the fault log " + file + ": " + Failures.firstLine(e));
+        }
+    }
+
+    private static FailureRate fromHistory(SettingOptions settings) {
+        Configuration conf = settings.applyTo(new HdfsConfiguration());
+        new Reachability(conf).requireFileSystem();
+        try {
+            return FailureRate.of(new NodeHistoryStore(FileSystem.get(conf)).read());
+        } catch (IOException e) {
+            throw new CommandException("cannot read the node history: " + Failures.firstLine(e));
+        }
+    }
+}

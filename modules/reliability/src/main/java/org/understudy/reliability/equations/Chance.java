@@ -1,0 +1,38 @@
+package org.understudy.reliability.equations;
+
+/** A probability, held as its logarithm so that both it and its complement keep their digits however small they are. */
+public record Chance(double log) {
+    public static final Chance CERTAIN = new Chance(0);
+
+    /** From a probability and its complement, each worked out on its own: the smaller is the more exact. */
+    public static Chance of(double value, double complement) {
+        return new Chance(complement < value ? Math.log1p(-complement) : Math.log(value));
+    }
+
+    /** That a node works for so many hours. */
+    public static Chance ofSurviving(double failuresPerHour, double hours) {
+        return new Chance(-failuresPerHour * hours);
+    }
+
+    public double value() {
+        return Math.exp(log);
+    }
+
+    public double complement() {
+        return Math.abs(Math.expm1(log));
+    }
+
+    public Chance not() {
+        return of(complement(), value());
+    }
+
+    /** That both this and an independent event happen. */
+    public Chance and(Chance other) {
+        return new Chance(log + other.log);
+    }
+
+    /** That so many independent events of this chance all happen. */
+    public Chance times(long count) {
+        return count == 0 ? CERTAIN : new Chance(count * log);
+    }
+}

@@ -1,0 +1,60 @@
+package org.understudy.reliability.prediction;
+
+import org.understudy.reliability.equations.Chance;
+import org.understudy.reliability.equations.Survival;
+import org.understudy.reliability.model.Cluster;
+import org.understudy.reliability.model.Setup;
+import org.understudy.reliability.model.Workload;
+import org.understudy.reliability.montecarlo.Ending;
+import org.understudy.reliability.montecarlo.MonteCarlo;
+import org.understudy.reliability.montecarlo.Results;
+import org.understudy.reliability.statistics.Estimate;
+
+/**
+ * What to expect of one set-up. Time and energy are simulated. The chance to finish comes from the equations, which
+ * resolve risks far too small to count, unless the simulation contradicts them.
+ *
+ * @param byEquations false if {@code survival} is counted from the simulation
+ */
+public record Prediction(Setup setup, Survival survival, boolean byEquations, Results simulated) {
+    /** A few failed runs are what luck gives now and then under the smallest of risks. */
+    private static final int FAILED_RUNS_THAT_COUNT = 10;
+
+    public static Prediction of(Workload workload, Cluster cluster, Setup setup, MonteCarlo.Sampling sampling) {
+        Results simulated = MonteCarlo.simulate(workload, cluster, setup, sampling);
+        Survival survival = Survival.of(workload.job(), cluster, setup, seconds(simulated));
+        double jcr = survival.jcr().value();
+        boolean contradicted = jcr < simulated.finished().low()
+                || (jcr > simulated.finished().high() && simulated.failedRuns() >= FAILED_RUNS_THAT_COUNT);
+        return new Prediction(setup, contradicted ? counted(simulated) : survival, !contradicted, simulated);
+    }
+
+    public Chance jcr() {
+        return survival.jcr();
+    }
+
+    /** The chance to finish by the deadline. */
+    public Estimate onTime() {
+        return simulated.onTimeIfFinished().times(jcr().value());
+    }
+
+    /** How long the job is exposed to failures. */
+    static double seconds(Results simulated) {
+        return simulated.ofFinished().map(means -> means.seconds().value()).orElse(simulated.faultFreeSeconds());
+    }
+
+    /** Each chance is of escaping one ending, among the jobs that escape those before it, so they multiply to the JCR. */
+    private static Survival counted(Results simulated) {
+        double finished = simulated.finished().value();
+        double masters = simulated.share(Ending.MASTER_LOST);
+        double tasks = simulated.share(Ending.TASK_LOST) + simulated.share(Ending.OVERDUE);
+        return new Survival(
+                escaping(tasks, finished + masters),
+                escaping(masters, finished),
+                escaping(simulated.share(Ending.SERVICE_LOST), finished + masters + tasks));
+    }
+
+    private static Chance escaping(double caught, double escaped) {
+        return caught == 0 ? Chance.CERTAIN : Chance.of(escaped / (caught + escaped), caught / (caught + escaped));
+    }
+}

@@ -1,0 +1,106 @@
+package org.understudy.reliability.prediction;
+
+import static java.time.Duration.ofHours;
+import static java.time.Duration.ofMinutes;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import org.junit.jupiter.api.Test;
+import org.understudy.core.energy.PowerProfile;
+import org.understudy.reliability.equations.Survival;
+import org.understudy.reliability.model.Cluster;
+import org.understudy.reliability.model.Cluster.Services;
+import org.understudy.reliability.model.Job;
+import org.understudy.reliability.model.Overheads;
+import org.understudy.reliability.model.Setup;
+import org.understudy.reliability.model.Workload;
+import org.understudy.reliability.montecarlo.MonteCarlo;
+import org.understudy.reliability.montecarlo.Results;
+import org.understudy.reliability.prediction.TargetSearch.Limit;
+import org.understudy.reliability.prediction.TargetSearch.Missed;
+import org.understudy.reliability.prediction.TargetSearch.Reached;
+
+class PredictionTest {
+    private static final Job JOB = Job.uniform(4, ofHours(1), 1, ofMinutes(10), true, Overheads.TYPICAL);
+
+    @Test
+    void theEquationsGiveTheRiskThatTheSimulationCounts() {
+        Cluster cluster = cluster(0.3, new Services(0.2, 1));
+        for (Setup setup : List.of(
+                Setup.stock(), Setup.generalInfrastructure(), Setup.understudy().withStandbys(1, OptionalInt.of(2)))) {
+            Results simulated = MonteCarlo.simulate(Workload.of(JOB, Optional.empty()), cluster, setup, sampling(1500));
+            Survival survival = Survival.of(JOB, cluster, setup, Prediction.seconds(simulated));
+            assertThat(survival.jcr().complement())
+                    .as("%s", setup)
+                    .isCloseTo(1 - simulated.finished().value(), withinPercentage(30));
+        }
+    }
+
+    @Test
+    void aRiskTooSmallToCountStillHasItsValue() {
+        Job job = Job.uniform(4, ofHours(1), 0, Duration.ZERO, false, Overheads.NONE);
+        Prediction prediction = Prediction.of(
+                Workload.of(job, Optional.empty()), cluster(1e-4, Services.NEVER_FAIL), Setup.stock(), sampling(50));
+        assertThat(prediction.byEquations()).isTrue();
+        assertThat(prediction.jcr().complement()).as("two masters in a row").isCloseTo(1e-8, withinPercentage(1));
+    }
+
+    @Test
+    void aJobThatNeverFinishesIsNotPromisedByTheEquations() {
+        Job job = Job.uniform(1, ofHours(1), 0, Duration.ZERO, false, Overheads.NONE);
+        Setup endless = Setup.stock().withStandbys(1_000_000, OptionalInt.empty());
+        Prediction prediction = Prediction.of(
+                Workload.of(job, Optional.empty()), cluster(12, Services.NEVER_FAIL), endless, sampling(12));
+        assertThat(prediction.byEquations()).isFalse();
+        assertThat(prediction.jcr().value()).isLessThan(1e-3);
+    }
+
+    @Test
+    void onReliableNodesTheCheapestSetUpHasNoPoolAndNoCheckpoints() {
+        Reached reached = (Reached) search(cluster(1e-4, Services.NEVER_FAIL), Optional.empty(), 0.99999);
+        Setup setup = reached.cheapest().setup();
+        assertThat(setup.checkpoints()).isFalse();
+        assertThat(setup.standbyMasters()).isEqualTo(1);
+        assertThat(setup.coldStandbys()).hasValue(1);
+    }
+
+    @Test
+    void onSpotNodesItHasCheckpoints() {
+        Reached reached = (Reached) search(cluster(0.6, Services.NEVER_FAIL), Optional.empty(), 0.999);
+        assertThat(reached.cheapest().setup().checkpoints()).isTrue();
+        assertThat(reached.cheapest().jcr().value()).isGreaterThanOrEqualTo(0.999);
+        assertThat(reached.cheapest().setup().standbyMasters()).isBetween(3, 6);
+    }
+
+    @Test
+    void aMissedTargetNamesItsLimit() {
+        Missed services = (Missed) search(cluster(1e-3, new Services(1e-3, 0)), Optional.empty(), 0.999);
+        assertThat(services.limit()).isEqualTo(Limit.SERVICES);
+        assertThat(services.serviceStandbys()).hasValue(1);
+
+        Cluster spot = cluster(0.6, Services.NEVER_FAIL);
+        assertThat(((Missed) search(spot, Optional.of(ofMinutes(30)), 0.9)).limit())
+                .isEqualTo(Limit.FAULT_FREE_TIME);
+        assertThat(((Missed) search(spot, Optional.of(ofMinutes(73)), 0.99)).limit())
+                .isEqualTo(Limit.DELAYS);
+        assertThat(((Missed) search(spot, Optional.of(ofHours(9)), 0.999)).limit())
+                .isEqualTo(Limit.TOO_FEW_RUNS);
+    }
+
+    private static TargetSearch.Answer search(Cluster cluster, Optional<Duration> deadline, double target) {
+        return new TargetSearch(Workload.of(JOB, deadline), cluster, sampling(60), target)
+                .search(Setup.stock(), Setup.understudy());
+    }
+
+    private static Cluster cluster(double rate, Services services) {
+        return new Cluster(8, 1, rate, ofMinutes(30), services, PowerProfile.PAPER);
+    }
+
+    private static MonteCarlo.Sampling sampling(int runs) {
+        return new MonteCarlo.Sampling(OptionalInt.of(runs), 1, 0.99);
+    }
+}
