@@ -62,6 +62,12 @@ class ExampleWordCountIT {
                     .requireSuccess()
                     .output();
             assertThat(status).contains("Redirecting to job history server", "Job state: SUCCEEDED", "CHECKPOINTS=");
+
+            Path page = folder.resolve("job.html");
+            assertThat(switched).contains("Understudy: energy", "JOULES_MODELLED_USEFUL_WORK=");
+            assertThat(run(client, Build.understudyJar(), "report", job, "--power", "r740", "--html", page.toString()))
+                    .contains("SUCCEEDED after", "on the power curve r740 with measured CPU use");
+            assertThat(page).content().contains(job, "piece 1 of m_");
         }
     }
 

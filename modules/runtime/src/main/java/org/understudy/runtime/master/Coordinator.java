@@ -203,7 +203,7 @@ final class Coordinator {
         loop.stop();
         if (last) {
             JobStateInternal result = facts.job().getInternalState();
-            state.journal().accept(new LifeEvent.JobFinished(state.journal().now(), result.name()));
+            state.journal().finish(facts.job(), result);
             eventLog.finish();
             historyWritten
                     .exceptionally(failure -> null)

@@ -13,6 +13,8 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -45,6 +47,7 @@ final class DemoCommand implements Callable<Integer> {
     private static final double MAPPING_SECONDS = 25;
     private static final Fault CRASH = new Fault(Fault.Kind.CRASH, 0.5);
     private static final int GENERATED_FILE_BYTES = 5_000_000;
+    private static final Pattern JOB_ID = Pattern.compile("job_\\d+_\\d+");
     private static final String INPUT = "/input";
     private static final String OUTPUT = "/output";
 
@@ -64,6 +67,7 @@ final class DemoCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
+        Path page = Build.folder().resolve("demo-report.html");
         try (Scratch scratch = new Scratch()) {
             Corpus corpus = corpus(scratch);
             long bytes = corpus.bytes();
@@ -82,11 +86,13 @@ final class DemoCommand implements Callable<Integer> {
                 corpus.upload(cluster.fileSystem(), INPUT);
                 say("Counting the words of %d files, %.1f MB.", corpus.files().size(), bytes / 1e6);
                 say("Each node is held to %.1f KB/s, so that there is time to watch.", speed / 1e3);
-                countWithCrash(cluster, bytes, scratch);
+                RunningCommand job = countWithCrash(cluster, bytes, scratch);
                 check(cluster, new PlainCount(corpus));
+                writePage(cluster, job, page);
             }
         }
         say("The cluster is stopped and its files are deleted.");
+        say("The job's report, with each node's timeline and the energy, is %s", page);
         return 0;
     }
 
@@ -106,7 +112,8 @@ final class DemoCommand implements Callable<Integer> {
         return GeneratedText.write(scratch.resolve("text"), MAPPING_NODES, GENERATED_FILE_BYTES);
     }
 
-    private static void countWithCrash(ProcessCluster cluster, long bytes, Scratch scratch) throws IOException {
+    private static RunningCommand countWithCrash(ProcessCluster cluster, long bytes, Scratch scratch)
+            throws IOException {
         ReadLog reads = new ReadLog(scratch.resolve("mappers"));
         Map<String, String> settings = new TreeMap<>(Engine.UNDERSTUDY.jobSettings(true));
         settings.putAll(PacedJob.loggingTo(reads));
@@ -123,6 +130,18 @@ final class DemoCommand implements Callable<Integer> {
         say(
                 "By the mappers' own logs, %.1f%% of the input was read twice.",
                 100.0 * (reads.bytesRead() - reads.bytesCovered()) / bytes);
+        return client;
+    }
+
+    private static void writePage(ProcessCluster cluster, RunningCommand job, Path page) throws IOException {
+        Matcher id = JOB_ID.matcher(job.output());
+        if (!id.find()) {
+            throw new SandboxException("The client did not name its job");
+        }
+        cluster.client()
+                .startJar(Build.understudyJar(), "report", id.group(), "--html", page.toString())
+                .await()
+                .requireSuccess();
     }
 
     private static Optional<Injection> crashOneNode(FaultInjector injector) {
