@@ -10,7 +10,14 @@ import picocli.CommandLine.ScopeType;
 @Command(
         name = "understudy",
         description = "Fault-tolerant MapReduce for Hadoop YARN.",
-        subcommands = {WordCountCommand.class, RunCommand.class, ReportCommand.class, NodesCommand.class},
+        subcommands = {
+            WordCountCommand.class,
+            RunCommand.class,
+            ReportCommand.class,
+            NodesCommand.class,
+            PredictCommand.class,
+            SimulateCommand.class
+        },
         footer = {"%nExample:", "  hadoop jar understudy.jar wordcount books counts"})
 public final class Main {
     @Option(
