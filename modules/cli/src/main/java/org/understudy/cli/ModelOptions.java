@@ -103,7 +103,7 @@ final class ModelOptions {
     @Option(
             names = "--standby-masters",
             paramLabel = "N",
-            description = "How often the job's master may be replaced. Default: 1 on stock Hadoop, 10 on Understudy.")
+            description = "How often the job's master may be replaced. Default: 1 on stock Hadoop, 9 on Understudy.")
     @Nullable
     Integer standbyMasters;
 

@@ -145,7 +145,7 @@ final class PredictCommand extends ModelCommand {
         GeneralInfrastructure paper = GeneralInfrastructure.of(
                 question.workload().job(), standbys, question.rate().perHour());
         out.println();
-        out.println("The paper's general infrastructure with C = " + standbys + ", at worst: JCR "
+        out.println("The paper's model with C = " + standbys + " and a node for each attempt, at worst: JCR "
                 + Quantities.chance(paper.worstCaseJcr()) + ", JEC " + energy(paper.worstCaseJec(PowerProfile.PAPER))
                 + " (equations 10 and 15).");
     }

@@ -86,31 +86,32 @@ record TargetAdvice(TargetSearch search, TargetSearch.Answer answer) {
     }
 
     private static String name(Setup setup) {
-        String standbys = Wording.count(setup.standbyMasters(), "standby master") + " and C = "
-                + setup.coldStandbys().orElseThrow();
+        String standbys = Wording.count(setup.standbyMasters(), "standby master");
         if (setup.engine() == Setup.Engine.STOCK) {
-            return "stock Hadoop with " + standbys;
+            return "stock Hadoop with " + standbys + " and C = "
+                    + setup.coldStandbys().orElseThrow();
         }
         return "Understudy with " + (setup.checkpoints() ? "" : "no ") + "checkpoints, "
                 + (setup.backups().isEmpty()
                         ? "its own backup pool"
                         : Wording.count(setup.backups().getAsInt(), "backup"))
-                + ", " + standbys;
+                + " and " + standbys;
     }
 
     private static Map<String, String> settings(Setup setup) {
         Map<String, String> settings = new LinkedHashMap<>();
         boolean stock = setup.engine() == Setup.Engine.STOCK;
-        int cold = setup.coldStandbys().orElseThrow();
+
         settings.put("mapreduce.framework.name", stock ? "yarn" : "understudy");
         settings.put("mapreduce.am.max-attempts", Integer.toString(setup.standbyMasters() + 1));
         if (stock) {
+            int cold = setup.coldStandbys().orElseThrow();
             settings.put("mapreduce.map.maxattempts", Integer.toString(cold + 1));
             settings.put("mapreduce.reduce.maxattempts", Integer.toString(cold + 1));
         } else {
-            settings.put("understudy.recovery.levels", Integer.toString(cold));
+
             settings.put("understudy.checkpoint.enabled", Boolean.toString(setup.checkpoints()));
-            settings.put("understudy.recovery.resplit", Boolean.toString(setup.resplit()));
+
             setup.backups().ifPresent(backups -> settings.put("understudy.backups", Integer.toString(backups)));
         }
         return settings;

@@ -32,7 +32,7 @@ public record Chance(double log) {
     }
 
     /** That so many independent events of this chance all happen. */
-    public Chance times(long count) {
+    public Chance times(double count) {
         return count == 0 ? CERTAIN : new Chance(count * log);
     }
 }

@@ -53,7 +53,7 @@ public record Survival(Chance tasks, Chance masters, Chance services) {
                                 rate,
                                 hours(Seconds.of(equal.getKey())),
                                 hours(stretch))
-                        .times(equal.getValue()))
+                        .times(equal.getValue().doubleValue()))
                 .reduce(Chance.CERTAIN, Chance::and);
     }
 

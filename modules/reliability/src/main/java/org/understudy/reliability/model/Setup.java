@@ -46,7 +46,7 @@ public record Setup(
     /** Its defaults, with the detection of a frozen node, which is slower than that of a crashed one. */
     public static Setup understudy() {
         Detection fast = new Detection(Duration.ofSeconds(4), Duration.ofSeconds(4));
-        return new Setup(Engine.UNDERSTUDY, 10, OptionalInt.empty(), true, true, OptionalInt.empty(), fast);
+        return new Setup(Engine.UNDERSTUDY, 9, OptionalInt.empty(), true, true, OptionalInt.empty(), fast);
     }
 
     /** Understudy set up as the paper's general infrastructure, with C = 1 and no warm standby. */

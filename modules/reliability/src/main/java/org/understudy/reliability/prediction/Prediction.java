@@ -24,9 +24,20 @@ public record Prediction(Setup setup, Survival survival, boolean byEquations, Re
         Results simulated = MonteCarlo.simulate(workload, cluster, setup, sampling);
         Survival survival = Survival.of(workload.job(), cluster, setup, seconds(simulated));
         double jcr = survival.jcr().value();
-        boolean contradicted = jcr < simulated.finished().low()
-                || (jcr > simulated.finished().high() && simulated.failedRuns() >= FAILED_RUNS_THAT_COUNT);
-        return new Prediction(setup, contradicted ? counted(simulated) : survival, !contradicted, simulated);
+        Estimate finished = simulated.finished();
+        if (simulated.failedRuns() >= FAILED_RUNS_THAT_COUNT && !finished.contains(jcr)) {
+            return new Prediction(setup, counted(simulated), false, simulated);
+        }
+        if (jcr < finished.low() && Double.isFinite(survival.jcr().log()) && finished.low() < 1) {
+            // Too few runs failed to count by, so the risks shrink to the most that the simulation allows.
+            double scale = Math.log(finished.low()) / survival.jcr().log();
+            Survival bound = new Survival(
+                    survival.tasks().times(scale),
+                    survival.masters().times(scale),
+                    survival.services().times(scale));
+            return new Prediction(setup, bound, false, simulated);
+        }
+        return new Prediction(setup, survival, true, simulated);
     }
 
     public Chance jcr() {

@@ -50,9 +50,9 @@ public record TargetSearch(Workload workload, Cluster cluster, MonteCarlo.Sampli
     /** Tries stock Hadoop, and Understudy as given, without its backup pool, and without checkpoints too. */
     public Answer search(Setup stock, Setup understudy) {
         Setup noPool = understudy.withBackups(OptionalInt.of(0));
-        List<Prediction> priced = Stream.of(stock, understudy, noPool, noPool.withRecovery(false, false))
+        List<Prediction> priced = Stream.of(stock, understudy, noPool, noPool.withRecovery(false, understudy.resplit()))
                 .distinct()
-                .map(setup -> predict(setup.withStandbys(MOST_STANDBYS, OptionalInt.of(MOST_STANDBYS))))
+                .map(setup -> predict(withStandbys(setup, MOST_STANDBYS, MOST_STANDBYS)))
                 .toList();
         Optional<Prediction> cheapest = priced.stream()
                 .filter(this::reaches)
@@ -68,6 +68,12 @@ public record TargetSearch(Workload workload, Cluster cluster, MonteCarlo.Sampli
                                 prediction -> -prediction.simulated().faultFreeSeconds()))
                 .orElseThrow();
         return new Missed(best, limit(best), serviceStandbys(best));
+    }
+
+    /** Understudy needs no limit on a task's losses, as a lost node does not count against the task's attempts. */
+    private static Setup withStandbys(Setup setup, int masters, int cold) {
+        return setup.withStandbys(
+                masters, setup.engine() == Setup.Engine.STOCK ? OptionalInt.of(cold) : OptionalInt.empty());
     }
 
     private Prediction predict(Setup setup) {
@@ -88,7 +94,7 @@ public record TargetSearch(Workload workload, Cluster cluster, MonteCarlo.Sampli
     private Prediction withFewestStandbys(Prediction generous) {
         double seconds = Prediction.seconds(generous.simulated());
         List<Survival> byCount = IntStream.rangeClosed(0, MOST_STANDBYS)
-                .mapToObj(count -> generous.setup().withStandbys(count, OptionalInt.of(count)))
+                .mapToObj(count -> withStandbys(generous.setup(), count, count))
                 .map(setup -> Survival.of(workload.job(), cluster, setup, seconds))
                 .toList();
         for (int total = 0; total <= 2 * MOST_STANDBYS; total++) {
@@ -108,7 +114,7 @@ public record TargetSearch(Workload workload, Cluster cluster, MonteCarlo.Sampli
 
     private Prediction confirm(Prediction generous, int masters, int cold) {
         for (int extra = 0; Math.max(masters, cold) + extra < MOST_STANDBYS; extra = 2 * extra + 1) {
-            Prediction tried = predict(generous.setup().withStandbys(masters + extra, OptionalInt.of(cold + extra)));
+            Prediction tried = predict(withStandbys(generous.setup(), masters + extra, cold + extra));
             if (reaches(tried)) {
                 return tried;
             }

@@ -65,7 +65,7 @@ class PredictionTest {
         Setup setup = reached.cheapest().setup();
         assertThat(setup.checkpoints()).isFalse();
         assertThat(setup.standbyMasters()).isEqualTo(1);
-        assertThat(setup.coldStandbys()).hasValue(1);
+        assertThat(reached.cheapest().jcr().complement()).isLessThan(1e-5);
     }
 
     @Test
