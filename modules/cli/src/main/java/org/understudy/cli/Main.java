@@ -15,6 +15,7 @@ import picocli.CommandLine.ScopeType;
             RunCommand.class,
             ReportCommand.class,
             NodesCommand.class,
+            WatchCommand.class,
             PredictCommand.class,
             SimulateCommand.class
         },

@@ -6,6 +6,7 @@ import java.util.Optional;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.CryptoUtils;
 import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.understudy.core.detect.FailoverTerms;
 import org.understudy.runtime.protocol.Launch;
 import org.understudy.runtime.settings.Settings;
 
@@ -13,9 +14,10 @@ import org.understudy.runtime.settings.Settings;
  * What a job gets.
  *
  * @param launch empty for a job that runs on stock Hadoop's master
+ * @param failover present with {@code launch}
  * @param announcement one line for the user: what, why, and how to get more
  */
-record Protection(Optional<Launch> launch, String announcement) {
+record Protection(Optional<Launch> launch, Optional<FailoverTerms> failover, String announcement) {
     static Protection of(JobConf job) {
         if (job.getBoolean(MRJobConfig.JOB_UBERTASK_ENABLE, false)) {
             return noneUntilSet("uber mode is enabled", MRJobConfig.JOB_UBERTASK_ENABLE + "=false");
@@ -33,13 +35,19 @@ record Protection(Optional<Launch> launch, String announcement) {
         if (maps.divisible() && !reduces.divisible()) {
             sentences.add(describeWholeReduces(reduces));
         }
-        describeSilence(job, maps, reduces).ifPresent(sentences::add);
+        Optional<String> silence = describeSilence(job, maps, reduces);
+        FailoverTerms failover = Failover.termsOf(job, silence.isEmpty());
+        sentences.add(Failover.describe(job, failover));
+        silence.ifPresent(sentences::add);
         return new Protection(
-                Optional.of(new Launch(maps.divisible(), reduces.divisible())), String.join(" ", sentences));
+                Optional.of(new Launch(maps.divisible(), reduces.divisible())),
+                Optional.of(failover),
+                String.join(" ", sentences));
     }
 
     static Protection none(String reason, String remedy) {
         return new Protection(
+                Optional.empty(),
                 Optional.empty(),
                 "this job runs on stock Hadoop's master, unprotected, because " + reason + ". " + remedy + ".");
     }

@@ -5,17 +5,23 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.mapred.ClientCache;
+import org.apache.hadoop.mapred.ResourceMgrDelegate;
 import org.apache.hadoop.mapred.YARNRunner;
 import org.apache.hadoop.mapreduce.JobID;
 import org.apache.hadoop.mapreduce.JobStatus;
+import org.apache.hadoop.mapreduce.TypeConverter;
 import org.apache.hadoop.security.Credentials;
 import org.apache.hadoop.util.ClassUtil;
+import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.apache.hadoop.yarn.api.records.ApplicationSubmissionContext;
 import org.apache.hadoop.yarn.api.records.ContainerLaunchContext;
+import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.understudy.core.detect.FailoverTerms;
 import org.understudy.runtime.settings.Settings;
-import org.understudy.runtime.store.CheckpointStore;
+import org.understudy.runtime.store.FailoverFolder;
 
 /** Hadoop's YARN client, but for the master that it starts and what it tells the user. */
 final class UnderstudyRunner extends YARNRunner {
@@ -33,13 +39,20 @@ final class UnderstudyRunner extends YARNRunner {
     }
 
     private final Configuration conf;
+    private final ResourceMgrDelegate yarn;
     private final Map<String, Submission> submissions = new ConcurrentHashMap<>();
     private final Map<JobID, JobNarrator> narrators = new ConcurrentHashMap<>();
-    private final Map<JobID, Path> checkpoints = new ConcurrentHashMap<>();
+    private final Map<JobID, String> causesOfFailure = new ConcurrentHashMap<>();
+    private final Map<JobID, Watchdog> watchdogs = new ConcurrentHashMap<>();
 
     UnderstudyRunner(Configuration conf) {
-        super(conf);
+        this(conf, new ResourceMgrDelegate(new YarnConfiguration(conf)));
+    }
+
+    private UnderstudyRunner(Configuration conf, ResourceMgrDelegate yarn) {
+        super(conf, yarn, new ClientCache(MasterSockets.usedBy(conf), yarn));
         this.conf = conf;
+        this.yarn = yarn;
     }
 
     @Override
@@ -52,8 +65,8 @@ final class UnderstudyRunner extends YARNRunner {
             submissions.put(stagingFolder, submission);
             JobStatus status = super.submitJob(jobId, stagingFolder, credentials);
             say(submission.protection.announcement());
-            if (submission.protection.launch().isPresent()) {
-                checkpoints.put(jobId, CheckpointStore.folderIn(staged.folder()));
+            if (submission.protection.failover().isPresent()) {
+                watch(jobId, staged, submission.protection.failover().get());
                 narrate(jobId, staged);
             }
             return status;
@@ -69,7 +82,7 @@ final class UnderstudyRunner extends YARNRunner {
                 super.createApplicationSubmissionContext(jobConf, stagingFolder, credentials);
         Submission submission = submissions.get(stagingFolder);
         if (submission != null) {
-            submission.protection = protect(context.getAMContainerSpec(), submission.staged, submission.protection);
+            submission.protection = protect(context, submission.staged, submission.protection);
         }
         return context;
     }
@@ -82,7 +95,7 @@ final class UnderstudyRunner extends YARNRunner {
             if (narrator != null) {
                 narrator.conclude(status);
             }
-            deleteCheckpoints(jobId);
+            stopWatching(jobId, status);
         }
         return status;
     }
@@ -91,11 +104,13 @@ final class UnderstudyRunner extends YARNRunner {
     public void close() throws IOException {
         narrators.values().forEach(JobNarrator::close);
         narrators.clear();
+        watchdogs.values().forEach(Watchdog::close);
         super.close();
     }
 
     /** Returns the protection that the job really gets. */
-    private Protection protect(ContainerLaunchContext master, StagedJob staged, Protection wanted) throws IOException {
+    private Protection protect(ApplicationSubmissionContext application, StagedJob staged, Protection wanted)
+            throws IOException {
         if (wanted.launch().isEmpty()) {
             return wanted;
         }
@@ -105,22 +120,33 @@ final class UnderstudyRunner extends YARNRunner {
         if (jar == null) {
             return Protection.none("Understudy is not running from its jar", "Put understudy.jar on the class path");
         }
+        ContainerLaunchContext master = application.getAMContainerSpec();
         if (!MasterContainer.startsStockMaster(master)) {
             return Protection.none("this Hadoop starts its master in an unknown way", "Use Hadoop 3.5");
         }
         MasterContainer.startOurMaster(master, wanted.launch().get(), staged.uploadJar(jar), conf);
+        FailoverTerms terms = wanted.failover().orElseThrow();
+        Failover.request(application, terms);
+        new FailoverFolder(staged.fs(), staged.folder()).create(terms);
         return wanted;
     }
 
-    /** A master that YARN has killed deletes nothing. */
-    private void deleteCheckpoints(JobID jobId) {
-        Path folder = checkpoints.remove(jobId);
-        if (folder != null) {
-            try {
-                folder.getFileSystem(conf).delete(folder, true);
-            } catch (IOException e) {
-                LOG.warn("Could not delete {}", folder, e);
-            }
+    private void watch(JobID jobId, StagedJob staged, FailoverTerms terms) {
+        ApplicationId application = TypeConverter.toYarn(jobId).getAppId();
+        Staging staging = new Staging(staged.folder(), conf);
+        watchdogs.put(jobId, new Watchdog(yarn, application, staging, terms, UnderstudyRunner::say).start());
+    }
+
+    private void stopWatching(JobID jobId, JobStatus status) {
+        Watchdog watchdog = watchdogs.remove(jobId);
+        if (watchdog != null) {
+            watchdog.close();
+            watchdog.staging().deleteLeftovers();
+            watchdog.causeOfFailure().ifPresent(cause -> causesOfFailure.put(jobId, cause));
+        }
+        String cause = causesOfFailure.get(jobId);
+        if (cause != null && status instanceof org.apache.hadoop.mapred.JobStatus writable) {
+            writable.setFailureInfo("Understudy: " + cause + ". " + status.getFailureInfo());
         }
     }
 

@@ -1,7 +1,10 @@
 package org.understudy.runtime.master;
 
 import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.exception.ExceptionUtils;
@@ -46,6 +49,7 @@ final class Containers {
     private final WorkerReports reports;
     private final HostStanding hosts;
     private final long startTimeoutMillis;
+    private Instant lastAsked = Instant.EPOCH;
 
     Containers(
             JobFacts facts,
@@ -87,12 +91,21 @@ final class Containers {
         ask();
     }
 
-    /** Passes the scheduler's demand on to YARN. */
+    /** Passes the scheduler's demand on to YARN. Working it out looks at every worker, so a large job does it seldom. */
     void ask() {
+        Duration interval = Duration.ofMillis(Math.min(1000, 2 * state.workers().size()));
+        if (hadoop.loop().now().isBefore(lastAsked.plus(interval))) {
+            return;
+        }
+        lastAsked = hadoop.loop().now();
         Demand demand = director.isActive() ? state.scheduler().demand() : Demand.NONE;
         Set<String> unwanted = new HashSet<>(hosts.blacklist());
         unwanted.addAll(demand.avoidedHosts());
-        if (hadoop.resourceManager().asks().want(demand, unwanted)) {
+        // YARN would hold a request back for a while, in the hope of room on a host that it names.
+        Map<String, Integer> mapHosts = new HashMap<>(demand.mapHosts());
+        mapHosts.keySet().removeAll(hosts.deadHosts());
+        Demand reachable = new Demand(demand.mapWorkers(), demand.reduceWorkers(), mapHosts, demand.avoidedHosts());
+        if (hadoop.resourceManager().asks().want(reachable, unwanted)) {
             hadoop.resourceManager().heartbeatNow();
         }
     }

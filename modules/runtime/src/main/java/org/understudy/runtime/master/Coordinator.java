@@ -98,7 +98,7 @@ final class Coordinator {
         this.hosts = new HostStanding(facts.conf(), facts.masterNode());
         this.director = new Director(facts, hadoop, state);
         this.reports = new WorkerReports(facts, loop, state, director, hosts);
-        this.faults = new FaultDaemon(facts, loop, state, director, hosts, guard);
+        this.faults = new FaultDaemon(facts, hadoop, state, director, hosts, guard);
         this.containers = new Containers(facts, hadoop, state, director, launcher, faults, reports, hosts);
         this.pressure = new QueuePressure(
                 facts.conf(),

@@ -13,11 +13,13 @@ import org.understudy.core.detect.ProbeResult;
 import org.understudy.core.event.FaultEvent;
 import org.understudy.core.job.NodeName;
 import org.understudy.core.schedule.Signal;
+import org.understudy.runtime.protocol.NodeProbe;
 import org.understudy.runtime.store.DataNodeGuard;
 
 /** Acts on the fault detector's findings: it probes, fences, and holds back where acting on silence would be unsafe. */
 final class FaultDaemon {
     private final ControlLoop loop;
+    private final Succession succession;
     private final JobState state;
     private final Director director;
     private final HostStanding hosts;
@@ -31,18 +33,20 @@ final class FaultDaemon {
 
     FaultDaemon(
             JobFacts facts,
-            ControlLoop loop,
+            HadoopServices hadoop,
             JobState state,
             Director director,
             HostStanding hosts,
             DataNodeGuard guard) {
-        this.loop = loop;
+        this.loop = hadoop.loop();
+        this.succession = hadoop.succession();
         this.state = state;
         this.director = director;
         this.hosts = hosts;
         this.lostOutputs = new LostOutputs(facts, state, hosts);
         this.guard = guard;
         this.taskTimeout = facts.taskTimeout();
+        loop.execute(() -> checkSuspects(facts.masterNode()));
     }
 
     void act(List<Finding> findings) {
@@ -84,6 +88,25 @@ final class FaultDaemon {
             reviewHeld(worker);
         }
         lostOutputs.review();
+        avoidSilentDataNodes();
+    }
+
+    /** The nodes on which earlier masters ran, and those that they judged dead. */
+    private void checkSuspects(NodeName ownNode) {
+        avoidSilentDataNodes();
+        for (NodeName node : succession.awaitLegacy().suspects()) {
+            if (!node.equals(ownNode)) {
+                state.detector().watch(node, loop.now());
+                state.journal().sawNode(node);
+                hosts.sawNode(node);
+                probe(node, result -> {});
+            }
+        }
+    }
+
+    private void avoidSilentDataNodes() {
+        hosts.setSilentHosts(succession.silentHosts());
+        guard.setDeadHosts(hosts.deadHosts());
     }
 
     private void nodeDead(NodeName node, boolean proven) {
@@ -93,6 +116,7 @@ final class FaultDaemon {
             fenceOrHold(worker, "its node " + node + " is lost", proven);
         }
         if (news) {
+            succession.noteSuspect(node);
             director.signal(new Signal.NodeLost(node));
         }
         lostOutputs.nodeDead(node, proven);

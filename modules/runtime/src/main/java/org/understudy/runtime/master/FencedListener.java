@@ -21,16 +21,23 @@ import org.apache.hadoop.mapreduce.security.token.JobTokenSecretManager;
 import org.apache.hadoop.mapreduce.v2.api.records.TaskAttemptId;
 import org.apache.hadoop.mapreduce.v2.app.AppContext;
 import org.apache.hadoop.mapreduce.v2.app.rm.preemption.AMPreemptionPolicy;
+import org.apache.hadoop.yarn.api.records.NodeId;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.understudy.core.job.NodeName;
 import org.understudy.runtime.protocol.Wire;
 
 /** Hadoop's umbilical for whole attempts, which grants a commit only to a live worker, and only as the current master. */
 final class FencedListener extends TaskAttemptListenerImpl {
+    private static final Logger LOG = LoggerFactory.getLogger(FencedListener.class);
+
     /** A task that is told no asks again a second later. */
     private static final Duration LONGEST_ANSWER = Duration.ofSeconds(2);
 
     private final AppContext context;
     private final ResourceManagerLink resourceManager;
+    private final CommitGrants grants;
     private final byte[] spillKey;
     private final Supplier<Coordinator> coordinator;
     private final Set<TaskAttemptID> done = ConcurrentHashMap.newKeySet();
@@ -41,12 +48,14 @@ final class FencedListener extends TaskAttemptListenerImpl {
             AppContext context,
             JobTokenSecretManager secrets,
             ResourceManagerLink resourceManager,
+            CommitGrants grants,
             AMPreemptionPolicy preemption,
             byte[] spillKey,
             Supplier<Coordinator> coordinator) {
         super(context, secrets, resourceManager, preemption, spillKey);
         this.context = context;
         this.resourceManager = resourceManager;
+        this.grants = grants;
         this.spillKey = spillKey;
         this.coordinator = coordinator;
     }
@@ -67,6 +76,7 @@ final class FencedListener extends TaskAttemptListenerImpl {
     @Override
     public void unregister(TaskAttemptId attempt, WrappedJvmID jvm) {
         super.unregister(attempt, jvm);
+        grants.ended(TypeConverter.fromYarn(attempt));
         coordinator.get().attemptStopped(JobFacts.key(attempt));
     }
 
@@ -81,15 +91,29 @@ final class FencedListener extends TaskAttemptListenerImpl {
 
     @Override
     public boolean canCommit(TaskAttemptID attempt) throws IOException {
+        TaskAttemptId id = TypeConverter.toYarn(attempt);
         try {
+            if (grants.isContested(attempt)) {
+                LOG.info("{} waits to commit: a worker of an earlier master may still hold the permission", attempt);
+                keepAlive(id);
+                return false;
+            }
+            if (!super.canCommit(attempt)) {
+                return false;
+            }
+            // Noted before the proof, so that any later master finds the note.
+            NodeId node = context.getJob(id.getTaskId().getJobId())
+                    .getTask(id.getTaskId())
+                    .getAttempt(id)
+                    .getNodeId();
+            grants.granted(attempt, new NodeName(node.getHost(), node.getPort()));
             resourceManager.proveCurrent().get(LONGEST_ANSWER.toMillis(), TimeUnit.MILLISECONDS);
-            return super.canCommit(attempt)
-                    && coordinator
-                            .get()
-                            .grantCommit(JobFacts.key(TypeConverter.toYarn(attempt)))
-                            .get(LONGEST_ANSWER.toMillis(), TimeUnit.MILLISECONDS);
+            return coordinator
+                    .get()
+                    .grantCommit(JobFacts.key(id))
+                    .get(LONGEST_ANSWER.toMillis(), TimeUnit.MILLISECONDS);
         } catch (TimeoutException | ExecutionException e) {
-            keepAlive(TypeConverter.toYarn(attempt));
+            keepAlive(id);
             return false;
         } catch (InterruptedException e) {
             throw new InterruptedIOException("The master is stopping");

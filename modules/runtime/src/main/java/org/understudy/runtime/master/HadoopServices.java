@@ -17,4 +17,5 @@ record HadoopServices(
         FencedListener listener,
         JobTokenSecretManager secrets,
         EventHandler<Event<?>> events,
-        Set<TaskId> recovered) {}
+        Set<TaskId> recovered,
+        Succession succession) {}

@@ -18,6 +18,7 @@ final class HostStanding {
     private final int mostFailures;
     private final int mostBarredPercent;
     private int clusterNodes = 1;
+    private Set<String> silentHosts = Set.of();
     private volatile Set<String> deadHosts = Set.of();
 
     HostStanding(Configuration conf, NodeName masterNode) {
@@ -38,6 +39,14 @@ final class HostStanding {
 
     void setClusterNodes(int nodes) {
         clusterNodes = Math.max(1, nodes);
+    }
+
+    /** Hosts that do not serve HDFS, though no verdict says so. */
+    void setSilentHosts(Set<String> hosts) {
+        if (!hosts.equals(silentHosts)) {
+            silentHosts = hosts;
+            refreshDeadHosts();
+        }
     }
 
     /** Whether that is news. */
@@ -87,6 +96,7 @@ final class HostStanding {
         Set<String> hosts = dead.stream().map(NodeName::host).collect(Collectors.toCollection(HashSet::new));
         hosts.remove(masterNode.host());
         known.stream().filter(node -> !dead.contains(node)).forEach(node -> hosts.remove(node.host()));
+        hosts.addAll(silentHosts);
         deadHosts = Set.copyOf(hosts);
     }
 }

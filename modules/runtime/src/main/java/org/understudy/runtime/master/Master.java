@@ -2,11 +2,15 @@ package org.understudy.runtime.master;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.CommonConfigurationKeysPublic;
 import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.hdfs.client.HdfsClientConfigKeys;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.OutputCommitter;
@@ -15,6 +19,8 @@ import org.apache.hadoop.mapreduce.v2.app.MRAppMaster;
 import org.apache.hadoop.mapreduce.v2.app.TaskAttemptListener;
 import org.apache.hadoop.mapreduce.v2.app.client.ClientService;
 import org.apache.hadoop.mapreduce.v2.app.commit.CommitterEvent;
+import org.apache.hadoop.mapreduce.v2.app.job.Job;
+import org.apache.hadoop.mapreduce.v2.app.job.JobStateInternal;
 import org.apache.hadoop.mapreduce.v2.app.job.event.TaskAttemptStatusUpdateEvent;
 import org.apache.hadoop.mapreduce.v2.app.job.impl.JobImpl;
 import org.apache.hadoop.mapreduce.v2.app.launcher.ContainerLauncher;
@@ -22,6 +28,7 @@ import org.apache.hadoop.mapreduce.v2.app.rm.ContainerAllocator;
 import org.apache.hadoop.mapreduce.v2.app.rm.preemption.AMPreemptionPolicy;
 import org.apache.hadoop.mapreduce.v2.app.speculate.Speculator;
 import org.apache.hadoop.mapreduce.v2.app.speculate.SpeculatorEvent;
+import org.apache.hadoop.mapreduce.v2.jobhistory.JobHistoryUtils;
 import org.apache.hadoop.yarn.api.records.ContainerId;
 import org.apache.hadoop.yarn.event.EventHandler;
 import org.jspecify.annotations.Nullable;
@@ -34,10 +41,15 @@ import org.understudy.runtime.store.DataNodeGuard;
  * machines stay stock, and with them the history, the web pages, the committers and recovery.
  */
 final class Master extends MRAppMaster {
+    private static final int HISTORY_READ_TIMEOUT_MILLIS = 3000;
+    private static final Duration LONGEST_LAST_PROOF = Duration.ofSeconds(15);
+
     private final NodeName node;
     private final Instant submitted;
     private final Launch launch;
     private final DataNodeGuard guard = new DataNodeGuard();
+    private @Nullable Succession succession;
+    private boolean discardingOldOutput;
     private @Nullable ControlLoop loop;
     private @Nullable ResourceManagerLink resourceManager;
     private @Nullable FencedListener listener;
@@ -56,6 +68,47 @@ final class Master extends MRAppMaster {
     }
 
     @Override
+    protected void serviceInit(Configuration conf) throws Exception {
+        succession = new Succession(conf, getAttemptID().getAttemptId(), node, guard);
+        super.serviceInit(conf);
+    }
+
+    @Override
+    protected void serviceStart() throws Exception {
+        // The splits, the history file and the committer use these cached clients.
+        guard.protect(FileSystem.get(getConfig()));
+        if (getAttemptID().getAttemptId() > 1) {
+            guard.protect(JobHistoryUtils.getPreviousJobHistoryPath(getConfig(), getAttemptID())
+                    .getFileSystem(getConfig()));
+        }
+        succession().awaitLegacy();
+        if (listener == null) {
+            // All that is left is to copy the last master's history, which Hadoop reads by a client that has no guard.
+            getConfig().setInt(HdfsClientConfigKeys.DFS_CLIENT_SOCKET_TIMEOUT_KEY, HISTORY_READ_TIMEOUT_MILLIS);
+            getConfig().setInt(CommonConfigurationKeysPublic.IPC_CLIENT_CONNECT_MAX_RETRIES_KEY, 0);
+        }
+        super.serviceStart();
+    }
+
+    /** Hadoop asks just before it aborts what earlier masters wrote, which it does if it recovers none of it. */
+    @Override
+    public boolean recovered() {
+        if (!super.recovered()) {
+            discardingOldOutput = true;
+            succession().beginSoleStep();
+        }
+        return super.recovered();
+    }
+
+    @Override
+    protected Job createJob(Configuration conf, JobStateInternal forcedState, String diagnostic) {
+        if (discardingOldOutput) {
+            succession().endSoleStep();
+        }
+        return super.createJob(conf, forcedState, diagnostic);
+    }
+
+    @Override
     protected ContainerAllocator createContainerAllocator(@Nullable ClientService clientService, AppContext context) {
         loop = new ControlLoop(getDispatcher());
         resourceManager = new ResourceManagerLink(
@@ -69,6 +122,7 @@ final class Master extends MRAppMaster {
                 context,
                 jobTokenSecretManager,
                 Objects.requireNonNull(resourceManager),
+                new CommitGrants(succession(), ResourceManagerLink.commitWindow(getConfig()), taskTimeout()),
                 preemption,
                 HadoopInternals.spillKey(this),
                 this::coordinator);
@@ -78,7 +132,11 @@ final class Master extends MRAppMaster {
     @Override
     protected EventHandler<CommitterEvent> createCommitterEventHandler(AppContext context, OutputCommitter committer) {
         return new GuardedCommitter(
-                super.createCommitterEventHandler(context, committer), Objects.requireNonNull(resourceManager), () -> {
+                super.createCommitterEventHandler(context, committer),
+                committer,
+                Objects.requireNonNull(resourceManager),
+                succession(),
+                () -> {
                     Coordinator running = coordinator;
                     if (running != null) {
                         running.jobEnding();
@@ -108,8 +166,6 @@ final class Master extends MRAppMaster {
         // Hadoop makes no listener for a job that an earlier master brought to its commit.
         if (listener != null) {
             try {
-                // The history file and the committer use this cached client.
-                guard.protect(FileSystem.get(getConfig()));
                 JobImpl job = (JobImpl) getContext().getJob(getJobId());
                 Coordinator created = new Coordinator(
                         new JobFacts(job, (JobConf) getConfig(), launch, node, getStartCount(), submitted),
@@ -119,7 +175,8 @@ final class Master extends MRAppMaster {
                                 listener,
                                 jobTokenSecretManager,
                                 event -> getDispatcher().getEventHandler().handle(event),
-                                Set.copyOf(getCompletedTaskFromPreviousRun().keySet())),
+                                Set.copyOf(getCompletedTaskFromPreviousRun().keySet()),
+                                succession()),
                         guard);
                 coordinator = created;
                 created.start();
@@ -136,6 +193,19 @@ final class Master extends MRAppMaster {
             resourceManager.setShouldUnregister(last);
         }
         super.notifyIsLastAMRetry(last);
+    }
+
+    /** A master that was replaced as its job ended must not write the job's record and history over its successor's. */
+    @Override
+    public void shutDownJob() {
+        JobImpl job = (JobImpl) getContext().getJob(getJobId());
+        if (resourceManager != null && job.getInternalState() != JobStateInternal.REBOOT) {
+            resourceManager
+                    .proveCurrent()
+                    .completeOnTimeout(null, LONGEST_LAST_PROOF.toMillis(), TimeUnit.MILLISECONDS)
+                    .join();
+        }
+        super.shutDownJob();
     }
 
     /** The record is written first: the client looks for it as soon as the master has unregistered. */
@@ -168,6 +238,16 @@ final class Master extends MRAppMaster {
         }
         notifyIsLastAMRetry(isLastAMRetry());
         stop();
+    }
+
+    /** Hadoop takes 0 for no timeout, and then nothing would end a wait for a node that never answers. */
+    private Duration taskTimeout() {
+        long millis = getConfig().getLong(MRJobConfig.TASK_TIMEOUT, 0);
+        return Duration.ofMillis(millis > 0 ? millis : MRJobConfig.DEFAULT_TASK_TIMEOUT_MILLIS);
+    }
+
+    private Succession succession() {
+        return Objects.requireNonNull(succession);
     }
 
     private Coordinator coordinator() {

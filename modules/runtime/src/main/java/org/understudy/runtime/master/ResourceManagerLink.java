@@ -12,7 +12,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.Text;
-import org.apache.hadoop.mapred.TaskLog;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.v2.app.AppContext;
 import org.apache.hadoop.mapreduce.v2.app.MRAppMaster;
@@ -45,6 +44,7 @@ import org.slf4j.LoggerFactory;
 /** The master's heartbeat to YARN: it carries the asks, and it is the proof that this master is still the job's. */
 final class ResourceManagerLink extends RMCommunicator implements ContainerAllocator {
     private static final Logger LOG = LoggerFactory.getLogger(ResourceManagerLink.class);
+    private static final int PULSE_BITS = 0x1FF;
     private static final Duration EAGER_INTERVAL = Duration.ofMillis(100);
 
     private final Consumer<ContainerAllocatorEvent> attemptRequests;
@@ -56,6 +56,7 @@ final class ResourceManagerLink extends RMCommunicator implements ContainerAlloc
     private long interval;
     private long commitsFrom;
     private int responseId;
+    private int beats;
 
     @SuppressWarnings("NullAway") // Hadoop passes no client service when it only reports an earlier master's result.
     ResourceManagerLink(
@@ -91,6 +92,11 @@ final class ResourceManagerLink extends RMCommunicator implements ContainerAlloc
 
     Map<ApplicationAccessType, String> acls() {
         return applicationACLs;
+    }
+
+    static Duration commitWindow(Configuration conf) {
+        return Duration.ofMillis(
+                conf.getLong(MRJobConfig.MR_AM_COMMIT_WINDOW_MS, MRJobConfig.DEFAULT_MR_AM_COMMIT_WINDOW_MS));
     }
 
     void heartbeatNow() {
@@ -130,9 +136,7 @@ final class ResourceManagerLink extends RMCommunicator implements ContainerAlloc
     @Override
     protected void startAllocatorThread() {
         boolean replacement = getContext().getApplicationAttemptId().getAttemptId() > 1;
-        long window =
-                getConfig().getLong(MRJobConfig.MR_AM_COMMIT_WINDOW_MS, MRJobConfig.DEFAULT_MR_AM_COMMIT_WINDOW_MS);
-        commitsFrom = replacement ? now() + window : 0;
+        commitsFrom = replacement ? now() + commitWindow(getConfig()).toMillis() : 0;
         allocatorThread = new Thread(this::heartbeatUntilStopped, "understudy-resource-manager");
         allocatorThread.start();
     }
@@ -169,14 +173,12 @@ final class ResourceManagerLink extends RMCommunicator implements ContainerAlloc
     protected void heartbeat() throws IOException, YarnException {
         List<Runnable> waiting = List.copyOf(afterNextHeartbeat);
         long sentAt = now();
-        AllocateRequest request = asks.nextRequest(responseId, getApplicationProgress());
+        AllocateRequest request = asks.nextRequest(responseId, withPulse(getApplicationProgress(), ++beats));
         AllocateResponse response;
         try {
             response = scheduler.allocate(request);
         } catch (ApplicationAttemptNotFoundException | SecretManager.InvalidToken e) {
-            LOG.error("YARN no longer knows this master, so it halts and touches nothing", e);
-            TaskLog.syncLogs();
-            Runtime.getRuntime().halt(1);
+            Succession.halt("YARN no longer knows it: " + e.getMessage());
             return;
         } catch (ApplicationMasterNotRegisteredException e) {
             LOG.info("The ResourceManager has restarted: registering again");
@@ -201,6 +203,16 @@ final class ResourceManagerLink extends RMCommunicator implements ContainerAlloc
             afterNextHeartbeat.remove();
             callback.run();
         }
+    }
+
+    /**
+     * The progress, changed by less than a part in ten thousand from each heartbeat to the next. A watchdog reads it
+     * from the ResourceManager, and so sees that a master lives which it cannot reach.
+     */
+    static float withPulse(float progress, int beat) {
+        // YARN cuts off what is over 1.
+        int bits = Float.floatToIntBits(Math.max(0.001f, Math.min(0.999f, progress)));
+        return Float.intBitsToFloat((bits & ~PULSE_BITS) | (beat & PULSE_BITS));
     }
 
     private void takeTokens(AllocateResponse response) throws IOException {

@@ -98,6 +98,11 @@ final class BlockPlacement {
                     putDeadLast(block);
                 }
             }
+            // The length of a file that was never closed, as a dead master's history, is asked of this block's nodes.
+            LocatedBlock last = blocks.getLastLocatedBlock();
+            if (last != null && !last.isStriped()) {
+                putDeadLast(last);
+            }
         }
         return blocks;
     }

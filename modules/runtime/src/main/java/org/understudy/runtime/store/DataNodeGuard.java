@@ -80,6 +80,12 @@ public final class DataNodeGuard {
         }
     }
 
+    /** As {@link #setDeadHosts}, but in force on return, which may take a look-up of each name. */
+    public void avoidAtOnce(Set<String> hosts) {
+        setDeadHosts(hosts);
+        placement.avoid(DeadHosts.resolve(hosts));
+    }
+
     private synchronized Set<String> deadHosts() {
         return deadHosts;
     }

@@ -22,6 +22,7 @@ import org.junit.jupiter.api.Test;
 import org.understudy.core.detect.ProbeResult;
 import org.understudy.core.job.NodeName;
 import org.understudy.runtime.protocol.Heartbeat;
+import org.understudy.runtime.protocol.NodeProbe;
 import org.understudy.runtime.protocol.Reply;
 import org.understudy.runtime.protocol.Wire;
 import org.understudy.runtime.protocol.WorkerProtocol;

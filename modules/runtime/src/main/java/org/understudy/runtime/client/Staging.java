@@ -1,0 +1,32 @@
+package org.understudy.runtime.client;
+
+import java.io.IOException;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.understudy.runtime.protocol.Launch;
+import org.understudy.runtime.store.CheckpointStore;
+import org.understudy.runtime.store.FailoverFolder;
+
+/** A running job's staging folder. Its file system is looked up for each use, since the job's own code may close it. */
+record Staging(Path folder, Configuration conf) {
+    private static final Logger LOG = LoggerFactory.getLogger(Staging.class);
+
+    FailoverFolder failover() throws IOException {
+        return new FailoverFolder(folder.getFileSystem(conf), folder);
+    }
+
+    /** For a job that is over: a master that died, or that YARN killed, has deleted nothing. Never throws. */
+    void deleteLeftovers() {
+        try {
+            FileSystem fs = folder.getFileSystem(conf);
+            fs.delete(CheckpointStore.folderIn(folder), true);
+            fs.delete(new Path(folder, Launch.JAR), false);
+            failover().delete();
+        } catch (IOException e) {
+            LOG.warn("Could not clean up {}", folder, e);
+        }
+    }
+}

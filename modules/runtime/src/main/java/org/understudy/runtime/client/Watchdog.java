@@ -1,0 +1,258 @@
+package org.understudy.runtime.client;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.EnumSet;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.apache.hadoop.yarn.api.records.ApplicationAttemptId;
+import org.apache.hadoop.yarn.api.records.ApplicationId;
+import org.apache.hadoop.yarn.api.records.ApplicationReport;
+import org.apache.hadoop.yarn.api.records.ContainerId;
+import org.apache.hadoop.yarn.api.records.NodeId;
+import org.apache.hadoop.yarn.api.records.YarnApplicationState;
+import org.apache.hadoop.yarn.client.api.YarnClient;
+import org.apache.hadoop.yarn.exceptions.ApplicationNotFoundException;
+import org.apache.hadoop.yarn.exceptions.YarnException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.understudy.core.detect.FailoverTerms;
+import org.understudy.core.detect.MasterWatch;
+import org.understudy.core.detect.ProbeResult;
+import org.understudy.core.job.NodeName;
+import org.understudy.runtime.protocol.NodeProbe;
+
+/**
+ * Watches one job's master from outside, and has YARN replace it when {@link MasterWatch} judges it dead. Several may
+ * watch one job. While the master answers, the ResourceManager is seldom asked.
+ */
+final class Watchdog implements Runnable {
+    private static final Logger LOG = LoggerFactory.getLogger(Watchdog.class);
+    private static final Duration LOOK_INTERVAL = Duration.ofMillis(250);
+    private static final Duration SLOW_LOOK_INTERVAL = Duration.ofSeconds(1);
+    private static final Duration PROBE_TIMEOUT = Duration.ofSeconds(1);
+
+    /** Another process may have taken a dead master's port. */
+    private static final Duration REPORT_INTERVAL = Duration.ofSeconds(10);
+
+    /** Past the limit one master cleans up and the next fails at once. More, and they fail before our code runs. */
+    private static final int MOST_MASTERS_PAST_LIMIT = 4;
+
+    private static final Set<YarnApplicationState> OVER =
+            EnumSet.of(YarnApplicationState.FINISHED, YarnApplicationState.FAILED, YarnApplicationState.KILLED);
+
+    /** {@code port} is null until the master has registered. */
+    private record Master(
+            ApplicationAttemptId attempt,
+            NodeName node,
+            @Nullable NodeName port) {
+        int number() {
+            return attempt.getAttemptId();
+        }
+    }
+
+    private final YarnClient yarn;
+    private final ApplicationId application;
+    private final Staging staging;
+    private final FailoverTerms terms;
+    private final Consumer<String> out;
+    private final MasterWatch watch;
+    private final CountDownLatch closed = new CountDownLatch(1);
+
+    private @Nullable Master master;
+    private @Nullable NodeName formerPort;
+    private Instant lastReport = now();
+    private boolean answering;
+    private int lastFailed;
+    private int lastHeld;
+    private int lastCutOffFrom;
+    private volatile @Nullable String causeOfFailure;
+    private volatile boolean over;
+
+    Watchdog(YarnClient yarn, ApplicationId application, Staging staging, FailoverTerms terms, Consumer<String> out) {
+        this.yarn = yarn;
+        this.application = application;
+        this.staging = staging;
+        this.terms = terms;
+        this.out = out;
+        this.watch = new MasterWatch(terms);
+    }
+
+    Watchdog start() {
+        startDaemon(this);
+        return this;
+    }
+
+    void close() {
+        closed.countDown();
+    }
+
+    Staging staging() {
+        return staging;
+    }
+
+    /** Whether it has seen the job end. */
+    boolean isOver() {
+        return over;
+    }
+
+    /** Of a job whose last master this watchdog has failed. YARN says only that a user did. */
+    Optional<String> causeOfFailure() {
+        return Optional.ofNullable(causeOfFailure);
+    }
+
+    @Override
+    public void run() {
+        try {
+            Duration pause = Duration.ZERO;
+            while (!over && !closed.await(pause.toMillis(), TimeUnit.MILLISECONDS)) {
+                try {
+                    pause = look();
+                } catch (ApplicationNotFoundException e) {
+                    over = true;
+                } catch (IOException | YarnException | RuntimeException e) {
+                    LOG.debug("Cannot look at the master of {} for now", application, e);
+                    pause = SLOW_LOOK_INTERVAL;
+                }
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    /** Returns the time to the next look. */
+    private Duration look() throws IOException, YarnException {
+        Master known = master;
+        if (known == null) {
+            readReport();
+            return SLOW_LOOK_INTERVAL;
+        }
+        Instant began = now();
+        // The node is asked only once the master has missed, and then side by side with it.
+        CompletableFuture<ProbeResult> node =
+                answering ? null : CompletableFuture.supplyAsync(() -> probe(known.node()), Watchdog::startDaemon);
+        ProbeResult port = known.port() == null ? ProbeResult.UNANSWERED : probe(known.port());
+        answering = port == ProbeResult.ANSWERED;
+        if (answering) {
+            watch.answered(known.number(), now());
+            if (lastReport.plus(REPORT_INTERVAL).isBefore(now())) {
+                readReport();
+            }
+        } else {
+            judge(known, port, node == null ? ProbeResult.ANSWERED : node.join());
+        }
+        Duration interval = watch.isCutOff() || known.port() == null ? SLOW_LOOK_INTERVAL : LOOK_INTERVAL;
+        return interval.minus(Duration.between(began, now()));
+    }
+
+    private void judge(Master known, ProbeResult port, ProbeResult node) throws IOException, YarnException {
+        ApplicationReport report = readReport();
+        if (over || !known.equals(master) || known.number() <= lastFailed) {
+            return;
+        }
+        Optional<MasterWatch.Verdict> verdict = isRegistered(report)
+                ? watch.missed(known.number(), port, node, report.getProgress(), now())
+                : watch.unregistered(known.number(), node, now());
+        if (verdict.isPresent()) {
+            act(known, verdict.get());
+        } else if (watch.isCutOff() && lastCutOffFrom != known.number()) {
+            lastCutOffFrom = known.number();
+            out.accept("the master on " + known.node() + " cannot be reached from here, but YARN still hears from it");
+        }
+    }
+
+    private ApplicationReport readReport() throws IOException, YarnException {
+        ApplicationReport report = yarn.getApplicationReport(application);
+        lastReport = now();
+        over = OVER.contains(report.getYarnApplicationState());
+        ApplicationAttemptId attempt = report.getCurrentApplicationAttemptId();
+        Master known = master;
+        if (known != null && (over || !known.attempt().equals(attempt))) {
+            formerPort = known.port() == null ? formerPort : known.port();
+            known = null;
+            master = null;
+        }
+        if (isRegistered(report) && known != null) {
+            formerPort = null;
+            master = new Master(attempt, known.node(), new NodeName(report.getHost(), report.getRpcPort()));
+            return report;
+        }
+        if (formerPort != null) {
+            MasterSockets.cut(formerPort);
+        }
+        if (!over && known == null && attempt.getAttemptId() > 0) {
+            endIfPastLimit(attempt);
+            master = locate(attempt);
+        }
+        return report;
+    }
+
+    /** Null while the master waits for room. */
+    private @Nullable Master locate(ApplicationAttemptId attempt) throws IOException, YarnException {
+        ContainerId container = yarn.getApplicationAttemptReport(attempt).getAMContainerId();
+        if (container == null) {
+            return null;
+        }
+        NodeId node = yarn.getContainerReport(container).getAssignedNode();
+        return new Master(attempt, new NodeName(node.getHost(), node.getPort()), null);
+    }
+
+    private void endIfPastLimit(ApplicationAttemptId attempt) throws IOException, YarnException {
+        if (terms.weBoundRestarts() && attempt.getAttemptId() - terms.masters() > MOST_MASTERS_PAST_LIMIT) {
+            yarn.killApplication(application, "Understudy: the job's masters keep failing before they start");
+        }
+    }
+
+    private void act(Master lost, MasterWatch.Verdict verdict) throws IOException, YarnException {
+        String who = "the master on " + lost.node();
+        if (!verdict.proven()) {
+            Optional<String> reason = terms.reasonToHold(lost.number());
+            if (reason.isEmpty() && !staging.failover().claimReplacement(lost.number())) {
+                reason = Optional.of("it has begun a job commit or abort that cannot be repeated");
+            }
+            if (reason.isPresent()) {
+                if (lastHeld != lost.number()) {
+                    lastHeld = lost.number();
+                    out.accept(who + " is silent, and is left alone until there is proof of death or Hadoop's"
+                            + " timeout: " + reason.get());
+                }
+                return;
+            }
+        }
+        String finding = who + " is lost: " + verdict.evidence();
+        boolean last = terms.isLast(lost.number());
+        if (last) {
+            causeOfFailure = finding + ", and it was the last that the job may have";
+        }
+        yarn.failApplicationAttempt(lost.attempt());
+        lastFailed = lost.number();
+        watch.replaced();
+        out.accept(Objects.requireNonNullElse(causeOfFailure, finding + ". YARN is starting another"));
+    }
+
+    private static boolean isRegistered(ApplicationReport report) {
+        return report.getYarnApplicationState() == YarnApplicationState.RUNNING && report.getRpcPort() > 0;
+    }
+
+    private static ProbeResult probe(NodeName address) {
+        return NodeProbe.probe(address, PROBE_TIMEOUT);
+    }
+
+    /** Never set back or forward. */
+    private static Instant now() {
+        return Instant.EPOCH.plusNanos(System.nanoTime());
+    }
+
+    private static void startDaemon(Runnable task) {
+        Thread thread = new Thread(task, "understudy-watchdog");
+        thread.setDaemon(true);
+        thread.start();
+    }
+}

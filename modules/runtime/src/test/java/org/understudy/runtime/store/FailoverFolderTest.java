@@ -1,0 +1,79 @@
+package org.understudy.runtime.store;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Set;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.understudy.core.detect.FailoverTerms;
+import org.understudy.core.job.NodeName;
+
+class FailoverFolderTest {
+    private static final FailoverTerms TERMS = new FailoverTerms(10, true, 4000, 10_000, 1000, 2000, 3000);
+
+    @TempDir
+    Path staging;
+
+    private FailoverFolder folder;
+
+    @BeforeEach
+    void create() throws IOException {
+        folder = new FailoverFolder(
+                FileSystem.getLocal(new Configuration()), new org.apache.hadoop.fs.Path(staging.toUri()));
+        folder.create(TERMS);
+    }
+
+    @Test
+    void theTermsAreKeptUntilTheFolderGoes() throws IOException {
+        assertThat(folder.terms()).isEqualTo(TERMS);
+        folder.delete();
+        assertThatThrownBy(folder::terms).isInstanceOf(FileNotFoundException.class);
+    }
+
+    @Test
+    void aMasterInASoleStepIsNotReplacedUntilItIsOver() throws IOException {
+        assertThat(folder.claimSoleStep(1)).isTrue();
+        assertThat(folder.claimReplacement(1)).isFalse();
+        folder.endSoleStep(1);
+        assertThat(folder.claimReplacement(1)).isTrue();
+    }
+
+    @Test
+    void aFinishedJobCommitEndsTheStep() throws IOException {
+        folder.claimSoleStep(1);
+        Files.createFile(staging.resolve("COMMIT_SUCCESS"));
+        assertThat(folder.claimReplacement(1)).isTrue();
+    }
+
+    @Test
+    void aMasterThatIsBeingReplacedBeginsNoSoleStepButItsSuccessorMay() throws IOException {
+        assertThat(folder.claimReplacement(1)).isTrue();
+        assertThat(folder.claimReplacement(1)).as("a second watchdog").isTrue();
+        assertThat(folder.claimSoleStep(1)).isFalse();
+        assertThat(folder.claimSoleStep(2)).isTrue();
+    }
+
+    @Test
+    void theNextMasterFindsSuspectsAndOpenGrants() throws IOException {
+        NodeName plain = new NodeName("rack-1.example.org", 45454);
+        NodeName numeric = new NodeName("fd00::1", 8041);
+        folder.noteSuspect(plain);
+        folder.noteSuspect(numeric);
+        folder.noteGrant("attempt_1_0001_r_000000_0", plain);
+        folder.noteGrant("attempt_1_0001_r_000001_0", numeric);
+        folder.dropGrant("attempt_1_0001_r_000000_0", plain);
+
+        assertThat(folder.legacy())
+                .isEqualTo(new FailoverFolder.Legacy(
+                        Set.of(plain, numeric), Map.of("attempt_1_0001_r_000001_0", numeric)));
+    }
+}
