@@ -61,6 +61,7 @@ class PredictTest {
         "predict --maps 4 --map-time 0s, more than 0 s",
         "predict --maps 0 --map-time 1h, 1 map or more",
         "predict --maps 2000000000 --map-time 1h, up to 200000 tasks",
+        "predict --maps 4000 --map-time 1h --rate 100, up to 100000 failures",
         "predict --maps 4 --map-time 1h --nodes 1, two containers",
         "predict --maps 4 --map-time 1h --slots 0, 1 slot or more",
         "predict --maps 4 --map-time 1h --reduces 2, --reduce-time",

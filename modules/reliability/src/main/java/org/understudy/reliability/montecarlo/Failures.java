@@ -44,7 +44,7 @@ final class Failures {
         }
     }
 
-    private static double totalPerHour(Cluster cluster) {
+    static double totalPerHour(Cluster cluster) {
         return cluster.nodes() * cluster.failuresPerHour()
                 + Services.COUNT * cluster.services().failuresPerHour();
     }

@@ -9,6 +9,7 @@ import java.util.OptionalInt;
 import java.util.SplittableRandom;
 import org.apache.commons.math3.stat.descriptive.SummaryStatistics;
 import org.understudy.reliability.model.Cluster;
+import org.understudy.reliability.model.Job;
 import org.understudy.reliability.model.ModelException;
 import org.understudy.reliability.model.Seconds;
 import org.understudy.reliability.model.Setup;
@@ -25,6 +26,7 @@ public final class MonteCarlo {
     private static final long USUAL_EFFORT = 3_000_000;
 
     private static final long MOST_EFFORT_A_RUN = 30_000_000;
+    private static final int MOST_FAILURES = 100_000;
     private static final int FEWEST_RUNS = 10;
     private static final int USUAL_RUNS = 10_000;
     private static final int MOST_RUNS = 10_000_000;
@@ -75,6 +77,7 @@ public final class MonteCarlo {
 
     private static Results simulate(
             Workload workload, Cluster cluster, Setup setup, Sampling sampling, boolean midway) {
+        requireFewEnoughFailures(workload, cluster);
         Trial faultFree = faultFree(workload, cluster, setup);
         double length = faultFree.timeline.now();
         MonteCarlo tally = new MonteCarlo(
@@ -99,6 +102,16 @@ public final class MonteCarlo {
 
     static ModelException tooLarge() {
         return new ModelException("one run has too many tasks, containers and failures to simulate: try fewer of them");
+    }
+
+    private static void requireFewEnoughFailures(Workload workload, Cluster cluster) {
+        Job job = workload.job();
+        double seconds = Job.phaseSeconds(job.maps(), cluster.workers())
+                + Job.phaseSeconds(job.reduces(), cluster.workers())
+                + (workload.copies() - 1) * Seconds.of(workload.every());
+        require(
+                Failures.totalPerHour(cluster) * seconds / Seconds.AN_HOUR <= MOST_FAILURES,
+                "the model takes up to " + MOST_FAILURES + " failures in a run, and this rate gives more");
     }
 
     private static Trial faultFree(Workload workload, Cluster cluster, Setup setup) {
