@@ -39,6 +39,18 @@ class BadInputTest {
     }
 
     @Test
+    void aBadCampaignIsRefusedBeforeAnyClusterStarts() throws IOException {
+        assertThat(refusal("bench")).contains("Name a scenario");
+        assertThat(refusal("bench", "reliability", "--rate", "-1")).contains("--rate");
+        assertThat(refusal("bench", "reliability", "--submissions", "0")).contains("--submissions");
+        assertThat(refusal("bench", "reliability", "--plan", folder + "/missing"))
+                .contains("no plan at");
+        Files.createFile(folder.resolve("plan.json"));
+        assertThat(refusal("bench", "reliability", "--out", folder.toString(), "--seed", "2"))
+                .contains("has settled --seed");
+    }
+
+    @Test
     void aClusterNeedsNodes() {
         assertThat(refusal("cluster", "up", "--nodes", "0")).contains("1 to 24 nodes");
     }

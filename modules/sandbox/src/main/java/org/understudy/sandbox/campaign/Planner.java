@@ -1,0 +1,94 @@
+package org.understudy.sandbox.campaign;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.commons.math3.util.Precision;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.understudy.reliability.montecarlo.Results;
+import org.understudy.reliability.prediction.Campaign;
+import org.understudy.reliability.prediction.EarlierRun;
+
+/** Predicts a campaign from runs without faults. */
+final class Planner {
+    private static final Logger LOG = LoggerFactory.getLogger(Planner.class);
+    private static final int FAULT_FREE_RUNS = 3;
+    private static final double DEADLINE_FACTOR = 1.5;
+
+    /** The share of set-up (a)'s jobs that should finish, at the rate that we choose. */
+    private static final double WANTED_SHARE = 0.62;
+
+    private static final int SEARCH_STEPS = 3;
+
+    private final Design design;
+    private final Map<Arm, EarlierRun> faultFree = new EnumMap<>(Arm.class);
+
+    /** Runs the jobs, and keeps the median of each set-up's. */
+    Planner(Design design, Submitter submitter) throws IOException {
+        this.design = design;
+        Map<Arm, List<EarlierRun>> runs = new EnumMap<>(Arm.class);
+        for (int round = 1; round <= FAULT_FREE_RUNS; round++) {
+            for (Arm arm : Arm.values()) {
+                EarlierRun run = EarlierRun.of(submitter.submitFaultFree(arm));
+                runs.computeIfAbsent(arm, first -> new ArrayList<>()).add(run);
+                LOG.info("{} without faults, run {} of {}: {} s", arm.title(), round, FAULT_FREE_RUNS, seconds(run));
+            }
+        }
+        runs.forEach((arm, all) -> {
+            all.sort(Comparator.comparing(EarlierRun::took));
+            faultFree.put(arm, all.get(FAULT_FREE_RUNS / 2));
+        });
+    }
+
+    Plan plan(String input, @Nullable Double failuresPerNodeHour) {
+        double rate = failuresPerNodeHour == null ? chooseRate() : failuresPerNodeHour;
+        List<Plan.Forecast> forecasts =
+                Arrays.stream(Arm.values()).map(arm -> forecast(arm, rate)).toList();
+        return new Plan(design, input, rate, deadlineSeconds(), forecasts);
+    }
+
+    /** The share falls about exponentially with the rate, and is first guessed from the master's exposure alone. */
+    private double chooseRate() {
+        double rate = -Math.log(WANTED_SHARE) * 3600 / seconds(faultFree(Arm.GENERAL));
+        for (int step = 0; step < SEARCH_STEPS; step++) {
+            rate *= Math.log(WANTED_SHARE)
+                    / Math.log(forecast(Arm.GENERAL, rate).finished());
+        }
+        return Precision.round(rate, 1);
+    }
+
+    private Plan.Forecast forecast(Arm arm, double rate) {
+        Duration downTime = NodeFaults.DOWN_TIME.plus(NodeFaults.ASSUMED_START_UP);
+        Results predicted = new Campaign(design.nodes(), rate, downTime, Duration.ofSeconds(deadlineSeconds()))
+                .predict(arm.modelled(), faultFree(arm), design.seed());
+        return new Plan.Forecast(
+                arm,
+                seconds(faultFree(arm)),
+                Precision.round(predicted.finished().value(), 3),
+                Precision.round(predicted.onTime().value(), 3),
+                Precision.round(1000 * predicted.kilowattHoursOfAll().value(), 2));
+    }
+
+    /** The same for both set-ups. */
+    private long deadlineSeconds() {
+        return Math.round(
+                DEADLINE_FACTOR * Math.max(seconds(faultFree(Arm.GENERAL)), seconds(faultFree(Arm.DEFAULTS))));
+    }
+
+    private EarlierRun faultFree(Arm arm) {
+        return requireNonNull(faultFree.get(arm));
+    }
+
+    private static double seconds(EarlierRun run) {
+        return run.took().toMillis() / 1000.0;
+    }
+}
