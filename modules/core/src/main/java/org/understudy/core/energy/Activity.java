@@ -30,7 +30,7 @@ final class Activity {
     Range range = WHOLE_INPUT;
     /** It ran to its end, and nothing has shown that its result was dropped. */
     boolean kept;
-    /** An attempt that is only the home of pieces, which is no occupation. */
+    /** An attempt whose input is read by pieces. */
     boolean home;
 
     Activity(Kind kind, String task, String subject, long from) {
@@ -45,6 +45,11 @@ final class Activity {
             to = Math.max(from, at);
             kept = finished;
         }
+    }
+
+    /** A map's home is only a place. A reduce's fetches its input, and does nothing else meanwhile. */
+    boolean occupies() {
+        return !home || task.startsWith("r_");
     }
 
     Use use() {

@@ -50,7 +50,7 @@ final class Stay {
 
     Tenancy tenancy() {
         List<Activity> byStart = activities.stream()
-                .filter(activity -> !activity.home)
+                .filter(Activity::occupies)
                 .sorted(Comparator.comparingLong(activity -> activity.from))
                 .toList();
         TreeSet<Long> edges = new TreeSet<>(List.of(to));

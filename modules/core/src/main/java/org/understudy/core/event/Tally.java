@@ -29,6 +29,10 @@ public enum Tally {
         };
     }
 
+    public static long bytesReducedAgain(List<JobEvent> events) {
+        return sum(events, PlanEvent.PieceLost.class, PlanEvent.PieceLost::bytes) - INPUT_BYTES_READ_AGAIN.in(events);
+    }
+
     /** The log does not tell how much these had read. */
     public static long tasksRunAgainWhole(List<JobEvent> events) {
         return sum(events, PlanEvent.Restart.class, event -> 1)

@@ -68,6 +68,18 @@ class AccountingTest {
     }
 
     @Test
+    void aReduceThatResumesKeepsItsPiecesButNotItsShuffle() {
+        Log log = new Log().master("m").attempt("r_0_0", "a1");
+        log.task = "r_0";
+        log.at(7).piece(1, "a1", 0).at(17).finished(1, 0, 60).piece(2, "a1", 60);
+        log.at(19).release("a1").ended("r_0_0", "KILLED").attempt("r_0_1", "b1");
+        log.at(23).piece(3, "b1", 60).at(28).finished(3, 60, 100).assembly("r_0_1");
+        log.at(29).ended("r_0_1", "SUCCEEDED").done();
+
+        assertSeconds(log.timeline(), 10 + 4 + 5 + 1, 7 + 2, 0, 0, 0);
+    }
+
+    @Test
     void workInHandIsLostOnlyOnceTheJobIsKnownToBeOver() {
         Log log =
                 new Log().master("m").grant("a1").attempt("m_0_0", "a1").at(10).usage(null, 10, 0, 0, null);

@@ -9,6 +9,7 @@ import org.understudy.core.event.PlanEvent;
 /** Writes a job's log with times in seconds. A worker named {@code a1} is on the host {@code a}. */
 final class Log {
     final List<JobEvent> events = new ArrayList<>();
+    String task = "m_0";
     private long now;
     private int masters;
 
@@ -47,15 +48,15 @@ final class Log {
     }
 
     Log piece(long piece, String worker, long start) {
-        return add(new PlanEvent.PieceStarted(now, piece, "m_0", worker, node(worker), start, 100, 0));
+        return add(new PlanEvent.PieceStarted(now, piece, task, worker, node(worker), start, 100, 0));
     }
 
     Log finished(long piece, long start, long end) {
-        return add(new PlanEvent.PieceFinished(now, piece, "m_0", "", start, end, 0));
+        return add(new PlanEvent.PieceFinished(now, piece, task, "", start, end, 0));
     }
 
     Log saved(long piece, int seconds) {
-        return add(new PlanEvent.Checkpoint(now, piece, "m_0", 1, 1000L * seconds));
+        return add(new PlanEvent.Checkpoint(now, piece, task, 1, 1000L * seconds));
     }
 
     Log assembly(String attempt) {

@@ -38,7 +38,9 @@ public final class ClosingLine {
         long masters = events.stream()
                 .filter(LifeEvent.MasterStarted.class::isInstance)
                 .count();
-        String besides = masters > 1 ? ", besides the work in hand when a master was lost" : "";
+        long reduced = Tally.bytesReducedAgain(events);
+        String besides = (reduced > 0 ? ", " + Wording.count(reduced, "byte") + " reduced again" : "")
+                + (masters > 1 ? ", besides the work in hand when a master was lost" : "");
         if (lost == 0) {
             return (wholeTasks == 0 ? "no input read again" : restarts) + besides;
         }

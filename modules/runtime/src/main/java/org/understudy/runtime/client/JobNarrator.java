@@ -60,10 +60,6 @@ final class JobNarrator implements AutoCloseable {
         return new JobNarrator(FileSystem.newInstance(impatient), jobId, out, PATIENCE);
     }
 
-    void conclude() {
-        conclude(new JobStatus());
-    }
-
     /** For a job that is over. Waits a bounded time, and never throws. */
     void conclude(JobStatus status) {
         List<String> lines;
@@ -89,7 +85,7 @@ final class JobNarrator implements AutoCloseable {
             Thread.sleep(patience.dividedBy(LOOKS_FOR_RECORD).toMillis());
             recorded = isRecorded();
         }
-        if (!recorded && status.isJobComplete()) {
+        if (!recorded) {
             abandonLog(status);
         }
         List<JobEvent> events;

@@ -64,6 +64,12 @@ class JobNarratorTest {
     }
 
     @Test
+    void whatAReduceLostIsNotTheJobsInput() {
+        assertThat(ClosingLine.of(List.of(VERDICT, new PlanEvent.PieceLost(3, 1, "r_000000", 2500))))
+                .isEqualTo("1 verdict, 0 checkpoints, no input read again, 2,500 bytes reduced again");
+    }
+
+    @Test
     void fallsBackOnTheLogOfAMasterThatNeverFinished() throws IOException {
         try (EventLog log = new EventLog(new TroubledFileSystem(home), JOB, 1)) {
             log.append(VERDICT);
