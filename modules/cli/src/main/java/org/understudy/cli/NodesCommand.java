@@ -2,7 +2,9 @@ package org.understudy.cli;
 
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.time.Duration;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
@@ -10,6 +12,8 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.hdfs.HdfsConfiguration;
 import org.understudy.core.history.NodeHistory;
+import org.understudy.core.piece.CheckpointInterval;
+import org.understudy.runtime.settings.Settings;
 import org.understudy.runtime.store.NodeHistoryStore;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -19,7 +23,8 @@ import picocli.CommandLine.Spec;
 
 @Command(
         name = "nodes",
-        description = "Print what your jobs have seen of each node: its speed, failures and hours observed.",
+        description =
+                "Print what your jobs have seen of each node: its speed, failures, hours observed and checkpoint interval.",
         footer = {"%nExample:", "  hadoop jar understudy.jar nodes"})
 final class NodesCommand implements Callable<Integer> {
     @Mixin
@@ -39,7 +44,7 @@ final class NodesCommand implements Callable<Integer> {
             if (history.hosts().isEmpty()) {
                 out.println("No job has added to the node history in " + store.path() + " yet.");
             } else {
-                print(history, out);
+                print(history, Settings.CHECKPOINT_INTERVAL.get(conf), out);
             }
         } catch (IOException e) {
             throw new CommandException("cannot read the node history: " + Failures.firstLine(e));
@@ -48,10 +53,15 @@ final class NodesCommand implements Callable<Integer> {
         return ExitCode.OK;
     }
 
-    static void print(NodeHistory history, PrintWriter out) {
+    static void print(NodeHistory history, Optional<Duration> chosenInterval, PrintWriter out) {
         int width = history.hosts().keySet().stream().mapToInt(String::length).reduce("HOST".length(), Math::max);
-        String row = "%-" + width + "s  %5s  %8s  %10s  %13s%n";
-        out.printf(row, "HOST", "SPEED", "FAILURES", "HOURS", "FAILURES/HOUR");
+        String row = "%-" + width + "s  %5s  %8s  %10s  %13s  %8s%n";
+        out.printf(row, "HOST", "SPEED", "FAILURES", "HOURS", "FAILURES/HOUR", "INTERVAL");
+        double[] rates = history.hosts().keySet().stream()
+                .mapToDouble(history::failuresPerHour)
+                .sorted()
+                .toArray();
+        double median = rates[rates.length / 2];
         new TreeMap<>(history.hosts()).forEach((host, seen) -> {
             OptionalDouble speed = history.relativeSpeed(host);
             out.printf(
@@ -60,7 +70,15 @@ final class NodesCommand implements Callable<Integer> {
                     speed.isPresent() ? String.format(Locale.ROOT, "%.2f", speed.getAsDouble()) : "-",
                     seen.failures(),
                     String.format(Locale.ROOT, "%.2f", seen.hoursObserved()),
-                    String.format(Locale.ROOT, "%.1e", history.failuresPerHour(host)));
+                    String.format(Locale.ROOT, "%.1e", history.failuresPerHour(host)),
+                    String.format(
+                            Locale.ROOT, "%.1f s", interval(chosenInterval, history.failuresPerHour(host), median)));
         });
+    }
+
+    /** As a long job starts: it has yet to measure what a piece costs. */
+    private static double interval(Optional<Duration> chosen, double failuresPerHour, double median) {
+        return chosen.map(set -> CheckpointInterval.within(set.toMillis() / 1e3, failuresPerHour, median))
+                .orElseGet(() -> new CheckpointInterval().seconds(failuresPerHour, median, Double.POSITIVE_INFINITY));
     }
 }

@@ -9,6 +9,7 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalDouble;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapred.FileAlreadyExistsException;
@@ -63,13 +64,15 @@ class CommandsTest {
         NodeHistory history = NodeHistory.EMPTY.with(
                 List.of(
                         new NodeObservation("node2", Duration.ofMinutes(90), 1, OptionalDouble.empty()),
+                        new NodeObservation("node3", Duration.ofHours(2), 0, OptionalDouble.empty()),
                         new NodeObservation("node1", Duration.ofHours(2), 0, OptionalDouble.of(0.2))),
                 0);
-        NodesCommand.print(history, new PrintWriter(printed));
+        NodesCommand.print(history, Optional.empty(), new PrintWriter(printed));
         assertThat(printed.toString()).isEqualToNormalizingNewlines("""
-                HOST   SPEED  FAILURES       HOURS  FAILURES/HOUR
-                node1   0.20         0        2.00        1.0e-04
-                node2      -         1        1.50        1.5e-04
+                HOST   SPEED  FAILURES       HOURS  FAILURES/HOUR  INTERVAL
+                node1   0.20         0        2.00        1.0e-04     5.0 s
+                node2      -         1        1.50        1.5e-04     4.1 s
+                node3      -         0        2.00        1.0e-04     5.0 s
                 """);
     }
 }

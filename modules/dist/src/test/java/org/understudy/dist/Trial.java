@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.URI;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -24,6 +25,7 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.hadoop.io.IntWritable;
+import org.apache.hadoop.io.SequenceFile;
 import org.apache.hadoop.io.Text;
 import org.apache.hadoop.mapreduce.Counters;
 import org.apache.hadoop.mapreduce.Job;
@@ -37,6 +39,7 @@ import org.understudy.core.event.JobEvent;
 import org.understudy.dist.jobs.Script;
 import org.understudy.dist.jobs.ScriptedMapper;
 import org.understudy.runtime.store.JobRecords;
+import org.understudy.runtime.store.LedgerFiles;
 import org.understudy.sandbox.cluster.Cluster;
 
 /** One run of the scripted word count under the switch: its input, its gates, and what must hold at its end. */
@@ -158,6 +161,18 @@ final class Trial {
     }
 
     List<FileStatus> checkpoints() throws IOException {
+        return saved().stream()
+                .filter(file -> !LedgerFiles.isLedger(file.getPath().getName()))
+                .toList();
+    }
+
+    List<FileStatus> ledgerFiles() throws IOException {
+        return saved().stream()
+                .filter(file -> LedgerFiles.isLedger(file.getPath().getName()))
+                .toList();
+    }
+
+    private List<FileStatus> saved() throws IOException {
         Path checkpoints = new Path(staging(), "checkpoints");
         return home.exists(checkpoints)
                 ? Stream.of(home.listStatus(checkpoints))
@@ -216,6 +231,73 @@ final class Trial {
                 .isEqualTo(words.values().stream().mapToLong(count -> count).sum());
         assertNothingStaged();
         return counters;
+    }
+
+    /** The job succeeds with the files and record counters that Hadoop's local runner gives, with no gate or pause. */
+    void assertSameAsStock() throws Exception {
+        awaitEnd();
+        assertThat(job.isSuccessful()).as(job.getStatus().getFailureInfo()).isTrue();
+        assertNothingStaged();
+        Configuration local = new Configuration(job.getConfiguration());
+        local.set("mapreduce.framework.name", "local");
+        local.set("mapreduce.cluster.local.dir", folder.resolve("stock").toString());
+        local.set(
+                "mapreduce.jobtracker.staging.root.dir", folder.resolve("stock").toString());
+        local.set(
+                Script.FOLDER,
+                Files.createDirectory(folder.resolve("reference")).toString());
+        local.setBoolean(Script.UNHINDERED, true);
+        local.unset("mapreduce.job.jar");
+        Job stock = Job.getInstance(local);
+        Path expected = output.suffix("-stock");
+        FileOutputFormat.setOutputPath(stock, expected);
+        assertThat(stock.waitForCompletion(false)).isTrue();
+
+        assertThat(outputFiles()).isEqualTo(filesIn(expected));
+        Counters ours = job.getCounters();
+        for (TaskCounter kind : List.of(
+                TaskCounter.MAP_INPUT_RECORDS,
+                TaskCounter.MAP_OUTPUT_RECORDS,
+                TaskCounter.REDUCE_INPUT_GROUPS,
+                TaskCounter.REDUCE_INPUT_RECORDS,
+                TaskCounter.REDUCE_OUTPUT_RECORDS)) {
+            assertThat(ours.findCounter(kind).getValue())
+                    .as(kind.name())
+                    .isEqualTo(stock.getCounters().findCounter(kind).getValue());
+        }
+        assertThat(stock.getCounters().getGroup("Test"))
+                .isNotEmpty()
+                .allSatisfy(counter -> assertThat(
+                                ours.findCounter("Test", counter.getName()).getValue())
+                        .isEqualTo(counter.getValue()));
+    }
+
+    /** Each file's bytes, one character each; for a SequenceFile, whose markers are random, its records. */
+    Map<String, String> outputFiles() throws IOException {
+        return filesIn(output);
+    }
+
+    private Map<String, String> filesIn(Path directory) throws IOException {
+        Map<String, String> files = new TreeMap<>();
+        for (FileStatus file : home.listStatus(directory)) {
+            try (var in = home.open(file.getPath())) {
+                String bytes = new String(in.readAllBytes(), StandardCharsets.ISO_8859_1);
+                files.put(file.getPath().getName(), bytes.startsWith("SEQ") ? recordsIn(file.getPath()) : bytes);
+            }
+        }
+        return files;
+    }
+
+    private String recordsIn(Path file) throws IOException {
+        try (SequenceFile.Reader reader = new SequenceFile.Reader(conf, SequenceFile.Reader.file(file))) {
+            StringBuilder text = new StringBuilder(reader.getCompressionType().name());
+            Text key = new Text();
+            IntWritable value = new IntWritable();
+            while (reader.next(key, value)) {
+                text.append('\n').append(key).append('\t').append(value);
+            }
+            return text.toString();
+        }
     }
 
     void assertRightWords() throws IOException {

@@ -95,11 +95,29 @@ public sealed interface PlanEvent extends JobEvent {
         }
     }
 
-    /** A task that ran whole on {@code node} was lost with its worker. */
+    /** A divided reduce lost its home on {@code node}. The bytes are of its sorted input. */
+    record Resume(long at, String task, String node, int level, long keptBytes, long leftBytes) implements PlanEvent {
+        @Override
+        public Optional<String> notice() {
+            return Optional.of("resuming " + task + " on another worker: " + Wording.size(keptBytes)
+                    + " kept by checkpoints, " + Wording.size(leftBytes) + " left");
+        }
+    }
+
+    /** A new master found {@code bytes} of input in the ledger's checkpoints. */
+    record LedgerRead(long at, int pieces, long bytes) implements PlanEvent {
+        @Override
+        public Optional<String> notice() {
+            return Optional.of(
+                    "the new master resumes from checkpoints that keep " + Wording.size(bytes) + " of input");
+        }
+    }
+
+    /** A task with no checkpoint was lost with its worker on {@code node}. */
     record Restart(long at, String task, String node, int level) implements PlanEvent {
         @Override
         public Optional<String> notice() {
-            return Optional.of(task + " ran whole on " + node + ", and starts again on another worker");
+            return Optional.of(task + " had no checkpoint on " + node + ", and starts again on another worker");
         }
     }
 

@@ -9,6 +9,8 @@ import java.util.List;
  * @param workersInterchangeable maps and reduces ask for the same container and JVM, so any worker can run either
  * @param slowStart the share of maps that must be done before a reduce starts
  * @param reduceRampUp the largest share of the workers that reduces may hold while maps wait for one
+ * @param reducesCuttable reduces may run as pieces; implies a divisible reduce phase
+ * @param mapsMustBeSaved whatever it costs, since a map that ran again might give its reducers other records
  */
 public record JobShape(
         List<MapInput> maps,
@@ -17,10 +19,24 @@ public record JobShape(
         Phase reducePhase,
         boolean workersInterchangeable,
         double slowStart,
-        double reduceRampUp) {
+        double reduceRampUp,
+        boolean reducesCuttable,
+        boolean mapsMustBeSaved) {
 
     public JobShape {
         maps = List.copyOf(maps);
+    }
+
+    /** A job whose reduces run whole, and whose map output is saved where that pays. */
+    public JobShape(
+            List<MapInput> maps,
+            int reduces,
+            Phase mapPhase,
+            Phase reducePhase,
+            boolean workersInterchangeable,
+            double slowStart,
+            double reduceRampUp) {
+        this(maps, reduces, mapPhase, reducePhase, workersInterchangeable, slowStart, reduceRampUp, false, false);
     }
 
     public Phase phase(TaskKind kind) {
@@ -31,7 +47,7 @@ public record JobShape(
      * One map's split.
      *
      * @param length in bytes; 0 for an empty split, or one that does not tell
-     * @param cuttable the task may run as pieces; implies a divisible map phase, reduces, and a length above 0
+     * @param cuttable the task may run as pieces; implies a divisible map phase and a length above 0
      * @param hosts where the input is local
      */
     public record MapInput(long length, boolean cuttable, List<String> hosts) {

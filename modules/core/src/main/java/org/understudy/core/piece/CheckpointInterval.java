@@ -4,7 +4,7 @@ import java.util.Arrays;
 
 /** How long a piece should run, and so how much work a crash can take with it. Times are in seconds. */
 public final class CheckpointInterval {
-    private static final double COST_BUDGET = 0.02;
+    static final double COST_BUDGET = 0.02;
     private static final double SHORTEST = 3;
     private static final double ASSUMED_COST = 0.1;
     private static final int ENOUGH_COSTS = 5;
@@ -34,12 +34,20 @@ public final class CheckpointInterval {
      * @param wholeJobSeconds how long this node would take over all of the job's input
      */
     public double seconds(double failuresPerHour, double medianFailuresPerHour, double wholeJobSeconds) {
-        double interval = fixedCost / COST_BUDGET;
-        if (failuresPerHour > 0) {
-            interval *= Math.max(0.25, Math.min(2, Math.sqrt(medianFailuresPerHour / failuresPerHour)));
-            double youngDaly = Math.sqrt(2 * fixedCost * 3600 / failuresPerHour);
-            interval = Math.min(interval, youngDaly);
-        }
-        return Math.max(SHORTEST, Math.min(interval, LARGEST_SHARE_OF_JOB * wholeJobSeconds));
+        double longest = LARGEST_SHARE_OF_JOB * wholeJobSeconds;
+        double interval = Math.min(fixedCost / COST_BUDGET, longest) * scale(failuresPerHour, medianFailuresPerHour);
+        double youngDaly = Math.sqrt(2 * fixedCost * 3600 / failuresPerHour);
+        return Math.max(SHORTEST, Math.min(interval, Math.min(youngDaly, longest)));
+    }
+
+    /** The interval for one node where the user has set one, which no node's exceeds. */
+    public static double within(double chosen, double failuresPerHour, double medianFailuresPerHour) {
+        return chosen * Math.min(1, scale(failuresPerHour, medianFailuresPerHour));
+    }
+
+    private static double scale(double failuresPerHour, double medianFailuresPerHour) {
+        return failuresPerHour > 0
+                ? Math.max(0.25, Math.min(2, Math.sqrt(medianFailuresPerHour / failuresPerHour)))
+                : 1;
     }
 }

@@ -31,16 +31,14 @@ public final class TaskLedger {
     }
 
     public void begin(long id, Range range, WorkerName worker) {
-        List<Piece> entries = editable();
-        int at = entries.size();
-        while (at > 0 && entries.get(at - 1).range().end() > range.start()) {
-            at--;
+        if (!insert(new Piece(id, range, worker, State.RUNNING))) {
+            throw new IllegalStateException("Piece " + id + " at " + range + " does not fit among " + pieces);
         }
-        if (range.end() > extent
-                || (at < entries.size() && entries.get(at).range().overlaps(range))) {
-            throw new IllegalStateException("Piece " + id + " at " + range + " does not fit among " + entries);
-        }
-        entries.add(at, new Piece(id, range, worker, State.RUNNING));
+    }
+
+    /** Takes up a checkpoint of an earlier master, unless its place is taken. */
+    public boolean adopt(long id, Range range) {
+        return insert(new Piece(id, range, null, State.SAVED));
     }
 
     /** The piece ends at {@code end}; the rest of its range is a gap again. */
@@ -101,20 +99,28 @@ public final class TaskLedger {
     }
 
     /** The pieces to merge, checked to follow each other without gap or overlap from the first byte to the last. */
-    public List<Long> tilingAt(WorkerName home) {
-        List<Long> ids = new ArrayList<>();
+    public List<Piece> tilingAt(WorkerName home) {
+        List<Piece> prefix = prefixAt(home);
+        long position =
+                prefix.isEmpty() ? 0 : prefix.get(prefix.size() - 1).range().end();
+        if (position != extent) {
+            throw new IllegalStateException(home + " has nothing for byte " + position + " among " + pieces());
+        }
+        return prefix;
+    }
+
+    /** The pieces that the home can read, from the first byte to the first that it cannot. */
+    public List<Piece> prefixAt(WorkerName home) {
+        List<Piece> prefix = new ArrayList<>();
         long position = 0;
         for (Piece piece : pieces()) {
             if (piece.range().start() != position || !piece.isReadableAt(home)) {
                 break;
             }
-            ids.add(piece.id());
+            prefix.add(piece);
             position = piece.range().end();
         }
-        if (position != extent) {
-            throw new IllegalStateException(home + " has nothing for byte " + position + " among " + pieces());
-        }
-        return List.copyOf(ids);
+        return List.copyOf(prefix);
     }
 
     public long bytesIn(State state) {
@@ -143,6 +149,21 @@ public final class TaskLedger {
         }
         packed = fields;
         pieces = List.of();
+    }
+
+    private boolean insert(Piece piece) {
+        List<Piece> entries = editable();
+        Range range = piece.range();
+        int at = entries.size();
+        while (at > 0 && entries.get(at - 1).range().end() > range.start()) {
+            at--;
+        }
+        if (range.end() > extent
+                || (at < entries.size() && entries.get(at).range().overlaps(range))) {
+            return false;
+        }
+        entries.add(at, piece);
+        return true;
     }
 
     private int require(long id, State state) {

@@ -98,7 +98,7 @@ final class Attempts {
 
     void runWhole(Worker worker, Task task) {
         Attempt attempt = start(task, worker, Attempt.State.WHOLE);
-        if (task.isMap() && board.saving) {
+        if (task.isMap() && board.saving && board.job.reduces() > 0) {
             attempt.saveAs = OptionalLong.of(board.newPiece());
         }
         attempt.onProvenNode = worker.node.isProfiled() && !board.seemsSlow(worker);
@@ -186,21 +186,26 @@ final class Attempts {
 
     private void assemble(Worker home, Task task) {
         Attempt attempt = Objects.requireNonNull(task.first(Attempt.State.HOMED));
-        List<Long> tiling = task.ledger.tilingAt(home.name);
-        int restored = (int) task.ledger.pieces().stream()
-                .filter(piece -> !home.name.equals(piece.holder()))
-                .count();
-        if (tiling.size() > 1) {
+        List<Piece> tiling = task.ledger.tilingAt(home.name);
+        if (tiling.size() > 1 || board.job.reduces() == 0) {
             home.jvm = Worker.Jvm.SHARED;
         }
         home.attempt = attempt;
         home.assembling = true;
         board.workers.occupy(home);
-        board.order(new Order.Assemble(home.name, attempt.key, tiling));
-        board.journal.log(new PlanEvent.Assembly(board.journal.at(), attempt.key.toString(), tiling.size(), restored));
+        board.order(new Order.Assemble(
+                home.name, attempt.key, tiling.stream().map(Piece::id).toList()));
+        logAssembly(home, attempt, tiling);
     }
 
-    private Attempt start(Task task, Worker worker, Attempt.State state) {
+    void logAssembly(Worker home, Attempt attempt, List<Piece> parts) {
+        int restored = (int) parts.stream()
+                .filter(piece -> !home.name.equals(piece.holder()))
+                .count();
+        board.journal.log(new PlanEvent.Assembly(board.journal.at(), attempt.key.toString(), parts.size(), restored));
+    }
+
+    Attempt start(Task task, Worker worker, Attempt.State state) {
         Attempt attempt = Objects.requireNonNull(task.first(Attempt.State.WAITING));
         attempt.state = state;
         attempt.worker = worker;
@@ -220,6 +225,7 @@ final class Attempts {
             worker.retiring = "its attempt was ended";
         }
         attempt.state = Attempt.State.KILLED;
+        board.wakeCrew(attempt.task);
     }
 
     /** A task that workers are already busy with is homed among them at once; any other joins a queue. */
@@ -263,6 +269,7 @@ final class Attempts {
     }
 
     private void dismissCrew(Task task) {
+        board.wakeCrew(task);
         for (Worker member : task.crew) {
             member.surrender(share -> share.task() == task);
             Run run = member.run;

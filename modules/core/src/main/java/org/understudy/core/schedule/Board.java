@@ -21,6 +21,11 @@ final class Board {
 
     boolean saving;
     boolean mapsDivisible;
+    boolean reducesCuttable;
+
+    /** In a job without reduces, the maps' output was found not worth saving. */
+    boolean mapsTooCostly;
+
     boolean faulted;
     /** A piece was ended for its tail, or input came back to a worker: worth a new plan at once. */
     boolean planDue;
@@ -35,7 +40,8 @@ final class Board {
         this.journal = journal;
         this.tasks = new Tasks(job);
         this.detector = new StragglerDetector(outlook, policy.stragglerThreshold(), new ProfileLog(journal));
-        this.saving = policy.saving() && job.reduces() > 0;
+        this.saving = policy.saving() && (job.reduces() > 0 || tasks.unfinishedCuttable() > 0);
+        this.reducesCuttable = job.reducesCuttable();
         this.mapsDivisible = job.mapPhase().divisible();
     }
 
@@ -49,6 +55,14 @@ final class Board {
 
     long newPiece() {
         return ++lastPiece;
+    }
+
+    void numberPiecesAfter(long piece) {
+        lastPiece = Math.max(lastPiece, piece);
+    }
+
+    void wakeCrew(Task task) {
+        task.crew.forEach(workers::wake);
     }
 
     void order(Order order) {
@@ -98,7 +112,7 @@ final class Board {
     }
 
     boolean canTakeShares(Worker worker) {
-        return worker.isDependable() && !worker.runsWhole() && canRun(worker, TaskKind.MAP);
+        return worker.isDependable() && !worker.runsWhole() && worker.shift == null && canRun(worker, TaskKind.MAP);
     }
 
     int freeSlots(TaskKind kind) {
@@ -114,12 +128,12 @@ final class Board {
     }
 
     double intervalFor(Worker worker) {
+        double own = worker.node.failuresPerHour();
+        double median = detector.medianFailuresPerHour(worker.node);
         if (policy.checkpointInterval().isPresent()) {
-            return seconds(policy.checkpointInterval().get());
+            return CheckpointInterval.within(seconds(policy.checkpointInterval().get()), own, median);
         }
         return interval.seconds(
-                worker.node.failuresPerHour(),
-                detector.medianFailuresPerHour(worker.node),
-                detector.knowsSpeeds() ? tasks.inputBytes / speed(worker) : Double.POSITIVE_INFINITY);
+                own, median, detector.knowsSpeeds() ? tasks.inputBytes / speed(worker) : Double.POSITIVE_INFINITY);
     }
 }

@@ -23,6 +23,7 @@ final class Dispatcher {
     private final Copier copier;
     private final Needs needs;
     private final Releases releases;
+    private final Reduces reduces;
     private final Comparator<Worker> bestFirst;
 
     Dispatcher(
@@ -34,7 +35,8 @@ final class Dispatcher {
             Balancer balancer,
             Copier copier,
             Needs needs,
-            Releases releases) {
+            Releases releases,
+            Reduces reduces) {
         this.board = board;
         this.pieces = pieces;
         this.attempts = attempts;
@@ -44,6 +46,7 @@ final class Dispatcher {
         this.copier = copier;
         this.needs = needs;
         this.releases = releases;
+        this.reduces = reduces;
         this.bestFirst = Comparator.comparing(board::seemsSlow)
                 .thenComparing(Worker::isBackup)
                 .thenComparing(worker -> !board.tasks.waitingMaps.hasLocal(worker.host()))
@@ -69,7 +72,7 @@ final class Dispatcher {
         }
         employWoken(unemployed);
         for (Worker worker : unemployed) {
-            if (worker.isSpare() && worker.isDependable() && !startReduce(worker)) {
+            if (worker.isSpare() && worker.isDependable() && !startReduce(worker) && !helpReduce(worker)) {
                 releases.retireIfUseless(worker);
             }
         }
@@ -79,6 +82,7 @@ final class Dispatcher {
     private void employWoken(Set<Worker> unemployed) {
         while (board.workers.anyWoken()) {
             List<Worker> woken = new ArrayList<>(board.workers.takeWoken());
+            woken.forEach(reduces::employ);
             woken.removeIf(worker -> worker.isBusy() || worker.gone);
             woken.sort(bestFirst);
             for (Worker worker : woken) {
@@ -157,7 +161,7 @@ final class Dispatcher {
         }
         boolean brief = worker.node.measuredSpeed() > 0
                 && task.size() * task.cost / worker.node.measuredSpeed() < board.intervalFor(worker);
-        return board.saving && !brief;
+        return board.saving && !brief && !board.mapsTooCostly;
     }
 
     private boolean canWaitForBetter(Task task) {
@@ -178,7 +182,15 @@ final class Dispatcher {
             }
         }
         pool.leave(worker);
-        attempts.runWhole(worker, board.tasks.waitingReduces.iterator().next());
+        reduces.start(worker, board.tasks.waitingReduces.iterator().next());
         return true;
+    }
+
+    private boolean helpReduce(Worker worker) {
+        boolean recruited = reduces.recruit(worker);
+        if (recruited) {
+            pool.leave(worker);
+        }
+        return recruited;
     }
 }

@@ -14,7 +14,7 @@ final class Forecast {
     private static final double OVERHEAD = 1.09;
 
     private static final double ASSEMBLY_SECONDS = 0.7;
-    private static final double COLD_START_SECONDS = 2;
+    static final double COLD_START_SECONDS = 2;
     private static final double REMOTE_READ_FACTOR = 2;
 
     private final Board board;

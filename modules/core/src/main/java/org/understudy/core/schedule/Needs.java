@@ -9,7 +9,7 @@ import org.understudy.core.history.NodeOutlook;
 /** Works out how many containers the job needs, and when reduces may have some of them. */
 final class Needs {
     /** About the time that a container takes to be ready. */
-    private static final double LEAD_SECONDS = 10;
+    static final double LEAD_SECONDS = 10;
 
     private static final double KEEP_FOR_REDUCES_SECONDS = 3 * LEAD_SECONDS;
     /** A short reduce phase is over before a standby could be of use. */
@@ -19,6 +19,7 @@ final class Needs {
     private final Forecast forecast;
     private final BackupPool pool;
     private final Copier copier;
+    private final ReduceShares reduceShares;
     private final Set<String> slowHosts;
 
     /** Reduces gave up a container for a map that does not have it yet. */
@@ -29,11 +30,18 @@ final class Needs {
     /** The tasks that could start now and have no worker, not even one that is starting. */
     record Lack(int maps, int reduces) {}
 
-    Needs(Board board, Forecast forecast, BackupPool pool, Copier copier, NodeOutlook outlook) {
+    Needs(
+            Board board,
+            Forecast forecast,
+            BackupPool pool,
+            Copier copier,
+            ReduceShares reduceShares,
+            NodeOutlook outlook) {
         this.board = board;
         this.forecast = forecast;
         this.pool = pool;
         this.copier = copier;
+        this.reduceShares = reduceShares;
         this.slowHosts = Set.copyOf(outlook.hostsSlowerThan(1 - board.policy.stragglerThreshold()));
     }
 
@@ -64,7 +72,7 @@ final class Needs {
         int maps = lack.maps();
         int reduces = lack.reduces();
         if (!board.underPressure()) {
-            int ahead = Math.max(startableReduces(), reducesAhead()) + copier.wanted(REDUCE);
+            int ahead = Math.max(startableReduces(), reducesAhead()) + extraForReduces();
             reduces = lack(census, ahead + (wantsReduceStandby() ? 1 : 0)).reduces();
             int copies = copier.wanted(MAP);
             if (lack.reduces() == 0 && (forecast.mapsLeft() > LEAD_SECONDS || copies > 0)) {
@@ -99,7 +107,12 @@ final class Needs {
             return startableReduces() + copier.wanted(REDUCE);
         }
         int standby = board.tasks.unfinished(MAP) == 0 ? Math.min(1, pool.wanted()) : 0;
-        return Math.min(board.tasks.unplaced(REDUCE), board.freeSlots(REDUCE)) + copier.wanted(REDUCE) + standby;
+        return Math.min(board.tasks.unplaced(REDUCE), board.freeSlots(REDUCE)) + extraForReduces() + standby;
+    }
+
+    /** Copies and helpers. */
+    private int extraForReduces() {
+        return copier.wanted(REDUCE) + Math.max(0, Math.min(reduceShares.containersWanted(), board.freeSlots(REDUCE)));
     }
 
     private Lack lack(Census census, int reducesWanted) {

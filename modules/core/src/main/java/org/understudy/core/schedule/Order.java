@@ -19,7 +19,7 @@ public sealed interface Order {
 
     /**
      * Starts the attempt with the worker as its home: the place where its pieces will be assembled and its output
-     * served. That does not occupy the worker, which may be home to several attempts.
+     * served. A map does not occupy its home, which may have several.
      */
     record Home(WorkerName worker, AttemptKey attempt) implements Order {}
 
@@ -41,6 +41,20 @@ public sealed interface Order {
      * @param pieces in input order, covering the task exactly; each is saved, or was run by this worker
      */
     record Assemble(WorkerName worker, AttemptKey attempt, List<Long> pieces) implements Order {}
+
+    /**
+     * Has the worker fetch and merge the partition of a reduce that has a home, and hold it for pieces. Each of those
+     * starts no earlier than the one before it ended.
+     */
+    record Shuffle(WorkerName worker, AttemptKey attempt) implements Order {}
+
+    /**
+     * Has a reduce's home write the pieces into the task's output file, and commit it.
+     *
+     * @param pieces in input order, from the first byte; each is saved, or was run by this worker
+     * @param restFrom where the pieces end, if they leave some input for the home to reduce straight into the file
+     */
+    record Stitch(WorkerName worker, AttemptKey attempt, List<Long> pieces, OptionalLong restFrom) implements Order {}
 
     /** Kills the attempt without counting it as failed. Hadoop then asks for a new one. */
     record Kill(AttemptKey attempt, String reason) implements Order {}

@@ -53,8 +53,7 @@ final class Pieces {
         Task task = share.task();
         Attempt attempt = Objects.requireNonNull(task.first(Attempt.State.HOMED));
         Run run = new Run(board.newPiece(), share, board.saving, worker.jvm == Worker.Jvm.UNUSED);
-        Range range = share.range();
-        task.ledger.begin(run.piece, range, worker.name);
+
         if (!task.crew.contains(worker)) {
             task.crew.add(worker);
         }
@@ -65,17 +64,22 @@ final class Pieces {
         worker.run = run;
         worker.jvm = Worker.Jvm.SHARED;
         board.workers.occupy(worker);
-        board.order(new Order.RunPiece(worker.name, attempt.key, run.piece, range, limit, run.saved));
+        begin(worker, attempt, run.piece, share.range(), limit, run.saved, share.recovery());
+        return run;
+    }
+
+    void begin(Worker worker, Attempt attempt, long piece, Range range, Duration limit, boolean save, int recovery) {
+        attempt.task.ledger.begin(piece, range, worker.name);
+        board.order(new Order.RunPiece(worker.name, attempt.key, piece, range, limit, save));
         journal.log(new PlanEvent.PieceStarted(
                 journal.at(),
-                run.piece,
-                task.key.toString(),
+                piece,
+                attempt.task.key.toString(),
                 worker.name.toString(),
                 worker.nodeName(),
                 range.start(),
                 range.end(),
-                share.recovery()));
-        return run;
+                recovery));
     }
 
     void end(Worker worker) {
@@ -92,25 +96,22 @@ final class Pieces {
             return;
         }
         Share share = run.share;
-        Task task = share.task();
-        boolean saving = run.saved && board.saving;
-        task.ledger.finish(run.piece, end, saving);
-        journal.log(new PlanEvent.PieceFinished(
-                journal.at(),
-                run.piece,
-                task.key.toString(),
-                worker.nodeName(),
-                share.range().start(),
-                end,
-                share.recovery()));
         if (end < share.range().end()) {
             giveBack(share.from(end), run.lender == null ? worker : run.lender);
             board.planDue |= run.ending;
         }
+        Range covered = new Range(share.range().start(), end);
+        record(worker, share.task(), run.piece, covered, share.recovery(), run.saved && board.saving);
+    }
+
+    void record(Worker worker, Task task, long piece, Range covered, int recovery, boolean saving) {
+        task.ledger.finish(piece, covered.end(), saving);
+        journal.log(new PlanEvent.PieceFinished(
+                journal.at(), piece, task.key.toString(), worker.nodeName(), covered.start(), covered.end(), recovery));
         if (saving) {
-            worker.saving.put(run.piece, task);
+            worker.saving.put(piece, task);
         } else {
-            keep(worker, task, run.piece);
+            keep(worker, task, piece);
         }
         callHome(task);
     }
@@ -167,14 +168,14 @@ final class Pieces {
         }
     }
 
-    /** Drops a finished piece, and returns its range if that must be read again. */
+    /** Drops a finished piece, and returns its range if a map must read that again. A reduce finds its own gaps. */
     List<Share> lose(Task task, long piece, boolean pinned) {
         Piece dropped = task.ledger.drop(piece).orElse(null);
         if (dropped == null || task.done) {
             return List.of();
         }
         logLost(task, piece, dropped.range().length());
-        return List.of(new Share(task, dropped.range(), 0, pinned));
+        return task.isMap() ? List.of(new Share(task, dropped.range(), 0, pinned)) : List.of();
     }
 
     /** Without a home the range stays a gap, which the next home will find. */
@@ -198,7 +199,7 @@ final class Pieces {
     /** An unsaved piece is of use only at home. It is read again there, so that a broken store cannot loop. */
     private void keep(Worker worker, Task task, long piece) {
         Worker home = task.home();
-        if (!task.done && (home == null || home == worker)) {
+        if (!task.done && (home == worker || (home == null && task.isMap()))) {
             worker.kept.put(piece, task);
         } else {
             lose(task, piece, true).forEach(this::sendHome);
@@ -209,6 +210,8 @@ final class Pieces {
         Worker home = task.home();
         if (task.done) {
             task.ledger.compact();
+        } else if (!task.isMap()) {
+            board.wakeCrew(task);
         } else if (home != null && task.ledger.canAssembleAt(home.name)) {
             board.workers.wake(home);
             if (board.saving && board.tasks.waitingMaps.size() == 0 && forecast.pieceLeft(home) > WAIT_WORTH_A_PIECE) {
@@ -217,7 +220,7 @@ final class Pieces {
         }
     }
 
-    private void logLost(Task task, long piece, long bytes) {
+    void logLost(Task task, long piece, long bytes) {
         journal.log(new PlanEvent.PieceLost(journal.at(), piece, task.key.toString(), bytes));
     }
 }

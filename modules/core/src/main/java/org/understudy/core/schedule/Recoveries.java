@@ -43,8 +43,7 @@ final class Recoveries {
         if (whole != null && whole.isStarted()) {
             attempts.kill(whole, reason);
             if (fault && !whole.task.placed && countLoss(whole.task)) {
-                board.journal.log(new PlanEvent.Restart(
-                        board.journal.at(), whole.task.key.toString(), worker.nodeName(), whole.task.losses));
+                logRestart(worker, whole.task);
             }
         }
         if (!fault || tasks.isEmpty()) {
@@ -71,6 +70,22 @@ final class Recoveries {
         pool.leave(worker);
         board.workers.remove(worker);
         return remainder;
+    }
+
+    private void logRestart(Worker lost, Task task) {
+        Journal journal = board.journal;
+        long kept = task.isMap() ? 0 : task.ledger.bytesIn(Piece.State.SAVED);
+        String name = task.key.toString();
+        journal.log(
+                kept == 0
+                        ? new PlanEvent.Restart(journal.at(), name, lost.nodeName(), task.losses)
+                        : new PlanEvent.Resume(
+                                journal.at(),
+                                name,
+                                lost.nodeName(),
+                                task.losses,
+                                kept,
+                                task.ledger.whole().length() - kept));
     }
 
     /** Returns false if that was one loss too many. */

@@ -142,7 +142,7 @@ final class Releases {
 
     private void preemptReduces(int most) {
         board.workers.all().stream()
-                .filter(worker -> worker.runsReduce() && !worker.suspected)
+                .filter(worker -> worker.runsReduce() && worker.attempt != null && !worker.suspected)
                 .map(worker -> Objects.requireNonNull(worker.attempt))
                 .filter(attempt -> attempt.isStarted() && attempt.progress <= SHUFFLE_SHARE)
                 .sorted(Comparator.comparingDouble(attempt -> attempt.progress))
@@ -183,6 +183,10 @@ final class Releases {
     }
 
     private static boolean isPureHelper(Worker worker) {
-        return worker.homes.isEmpty() && worker.attempt == null && !worker.isSpare() && !worker.isLeaving();
+        return worker.homes.isEmpty()
+                && worker.attempt == null
+                && worker.shift == null
+                && !worker.isSpare()
+                && !worker.isLeaving();
     }
 }

@@ -1,15 +1,20 @@
 package org.understudy.core.schedule;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.understudy.core.event.JobEvent;
 import org.understudy.core.history.NodeOutlook;
 import org.understudy.core.job.JobShape;
 import org.understudy.core.job.TaskKey;
 import org.understudy.core.job.WorkerName;
+import org.understudy.core.piece.Partition;
 import org.understudy.core.piece.Piece;
+import org.understudy.core.piece.Range;
+import org.understudy.core.piece.SaveVerdict;
 
 /**
  * Decides which worker does what. Signals go in and orders come out; the same signals at the same times always give
@@ -31,6 +36,9 @@ public final class Scheduler {
     private final Copier copier;
     private final Needs needs;
     private final Releases releases;
+    private final ReduceShares reduceShares;
+    private final Reduces reduces;
+    private final Saves saves;
     private final Dispatcher dispatcher;
     private double nextReview;
 
@@ -44,15 +52,41 @@ public final class Scheduler {
         pool = new BackupPool(board, forecast, deadline);
         recoveries = new Recoveries(board, forecast, deadline, pool, pieces, attempts);
         copier = new Copier(board, forecast, attempts);
-        needs = new Needs(board, forecast, pool, copier, outlook);
+        reduceShares = new ReduceShares(board);
+        reduces = new Reduces(board, forecast, pieces, attempts, reduceShares);
+        saves = new Saves(board, forecast);
+        needs = new Needs(board, forecast, pool, copier, reduceShares, outlook);
         releases = new Releases(board, needs, pool, pieces, attempts, recoveries);
         Balancer balancer = new Balancer(board, forecast, pool, pieces);
-        dispatcher = new Dispatcher(board, pieces, attempts, profiler, pool, balancer, copier, needs, releases);
+        dispatcher =
+                new Dispatcher(board, pieces, attempts, profiler, pool, balancer, copier, needs, releases, reduces);
     }
 
-    /** Before any signal: Hadoop recovered this task from an earlier master, and nothing of it is saved. */
+    /** Before any signal: Hadoop recovered this task from an earlier master. */
     public void alreadySucceeded(TaskKey task) {
         board.tasks.setDone(board.tasks.get(task), true);
+    }
+
+    /** Before any signal: an earlier master may have used the ids up to this one. */
+    public void numberPiecesAfter(long piece) {
+        board.numberPiecesAfter(piece);
+    }
+
+    /**
+     * Before any signal, and newest first: offers a checkpoint of an earlier master. It is refused if a newer one
+     * overlaps it, or belongs to another partition.
+     *
+     * @param partition for a piece of a reduce
+     */
+    public boolean adopt(TaskKey task, long piece, Range range, Optional<Partition> partition) {
+        board.numberPiecesAfter(piece);
+        return saves.adopt(board.tasks.get(task), piece, range, partition);
+    }
+
+    /** Asked when a worker offers a piece whose {@code bytes} of output took {@code work} to make. Changes nothing. */
+    public SaveVerdict weigh(WorkerName name, long piece, long bytes, Duration work) {
+        Worker worker = board.workers.get(name);
+        return worker == null ? SaveVerdict.NEEDLESS : saves.weigh(worker, piece, bytes, Board.seconds(work));
     }
 
     /** Returns the orders to carry out, in this order. */
@@ -76,21 +110,10 @@ public final class Scheduler {
         return needs.demand();
     }
 
-    /** The share of a divided map's input that is read. */
+    /** The share of a divided task's input that is read. */
     public double progress(TaskKey key) {
         Task task = board.tasks.get(key);
-        if (task.done) {
-            return 1;
-        }
-        long read = 0;
-        for (Piece piece : task.ledger.pieces()) {
-            read += piece.state() == Piece.State.RUNNING ? 0 : piece.range().length();
-        }
-        for (Worker member : task.crew) {
-            Run run = member.run;
-            read += run != null && !run.abandoned && run.share.task() == task ? run.bytesRead() : 0;
-        }
-        return (double) read / task.size();
+        return task.done ? 1 : 1 - (double) task.unread() / task.ledger.whole().length();
     }
 
     /** Whether the task's whole output can be restored from checkpoints. */
@@ -101,6 +124,12 @@ public final class Scheduler {
     /** The task's entries in the ledger, in input order. */
     public List<Piece> pieces(TaskKey task) {
         return List.copyOf(board.tasks.get(task).ledger.pieces());
+    }
+
+    /** The input to which a reduce's pieces belong. */
+    public Optional<Partition> partition(TaskKey key) {
+        Task task = board.tasks.get(key);
+        return task.isMap() ? Optional.empty() : Optional.ofNullable(task.reduction().partition);
     }
 
     /** By host, against the median node; only those that the job could really tell. */
@@ -117,6 +146,8 @@ public final class Scheduler {
         profiler.review();
         copier.review();
         releases.review();
+        reduceShares.roomIsShort = needs.mapsWaitForRoom;
+        reduces.review();
         board.planDue = true;
         board.workers.wakeIdle(Integer.MAX_VALUE);
     }
@@ -125,12 +156,14 @@ public final class Scheduler {
         Worker worker = board.workers.get(progress.worker());
         if (worker != null && worker.run != null && worker.run.piece == progress.piece()) {
             profiler.pieceProgress(worker, worker.run, progress.position());
+        } else if (worker != null && worker.shift != null && worker.shift.piece == progress.piece()) {
+            worker.shift.reach(progress.position());
         }
     }
 
     private void attemptProgress(Signal.AttemptProgress progress) {
         Attempt attempt = board.tasks.get(progress.attempt().task()).attempt(progress.attempt());
-        if (attempt != null && attempt.state == Attempt.State.WHOLE && attempt.worker != null) {
+        if (attempt != null && attempt.isStarted() && attempt.worker != null && attempt.worker.attempt == attempt) {
             profiler.attemptProgress(attempt.worker, attempt, progress.share());
         }
     }
@@ -139,11 +172,27 @@ public final class Scheduler {
         if (signal instanceof Signal.PieceFinished finished) {
             with(finished.worker(), worker -> pieceFinished(worker, finished));
         } else if (signal instanceof Signal.PieceSaved saved) {
+            saves.observe(saved);
             with(saved.worker(), worker -> pieces.saved(worker, saved));
         } else if (signal instanceof Signal.PieceNotSaved notSaved) {
             with(notSaved.worker(), worker -> pieces.notSaved(worker, notSaved.piece()));
+        } else if (signal instanceof Signal.PieceTooCostly costly) {
+            with(costly.worker(), worker -> {
+                saves.tooCostly(worker, costly.piece());
+                pieces.notSaved(worker, costly.piece());
+            });
         } else if (signal instanceof Signal.PiecesUnreadable unreadable) {
-            with(unreadable.worker(), home -> attempts.unreadable(home, unreadable.attempt(), unreadable.pieces()));
+            with(unreadable.worker(), home -> unreadable(home, unreadable));
+        } else if (signal instanceof Signal.Shuffled shuffled) {
+            with(shuffled.worker(), worker -> reduces.shuffled(worker, shuffled.partition()));
+        }
+    }
+
+    private void unreadable(Worker home, Signal.PiecesUnreadable unreadable) {
+        if (home.shift == null) {
+            attempts.unreadable(home, unreadable.attempt(), unreadable.pieces());
+        } else {
+            reduces.unreadable(home.shift, unreadable.pieces());
         }
     }
 
@@ -152,6 +201,8 @@ public final class Scheduler {
         if (run != null && run.piece == finished.piece()) {
             profiler.pieceFinished(worker, run, finished);
             pieces.finished(worker, run, finished.end());
+        } else if (worker.shift != null) {
+            reduces.finished(worker, worker.shift, finished);
         }
     }
 
@@ -181,7 +232,12 @@ public final class Scheduler {
                 board.workers.wake(worker);
             });
         } else if (signal instanceof Signal.WorkerLost lost) {
-            with(lost.worker(), worker -> recoveries.workerLost(worker, lost.fault()));
+            with(lost.worker(), worker -> {
+                if (worker.shift != null) {
+                    reduces.lost(worker.shift, lost.fault());
+                }
+                recoveries.workerLost(worker, lost.fault());
+            });
         } else if (signal instanceof Signal.WorkerRecalled recalled) {
             with(recalled.worker(), worker -> releases.retire(worker, "YARN asked for its container"));
         }
@@ -200,6 +256,8 @@ public final class Scheduler {
             pieces.savingStopped();
         } else if (signal instanceof Signal.DivisionRefused) {
             attempts.divisionRefused();
+        } else if (signal instanceof Signal.ReduceDivisionRefused) {
+            reduces.divisionRefused();
         }
     }
 

@@ -7,6 +7,7 @@ import org.understudy.core.job.NodeName;
 import org.understudy.core.job.TaskKey;
 import org.understudy.core.job.TaskKind;
 import org.understudy.core.job.WorkerName;
+import org.understudy.core.piece.Partition;
 
 /**
  * Something that happened, told to the scheduler. A signal about a worker that is lost or released, a piece that was
@@ -82,6 +83,12 @@ public sealed interface Signal {
     /** The worker gave up saving the piece, which is still on its disk. */
     record PieceNotSaved(WorkerName worker, long piece) implements Signal {}
 
+    /** As {@link PieceNotSaved}, for a piece that was weighed and found too costly. */
+    record PieceTooCostly(WorkerName worker, long piece) implements Signal {}
+
+    /** The worker holds the partition that it was ordered to fetch. */
+    record Shuffled(WorkerName worker, Partition partition) implements Signal {}
+
     /** The home could not read these pieces, and assembled nothing. It is free again, and the attempt goes on. */
     record PiecesUnreadable(WorkerName worker, AttemptKey attempt, List<Long> pieces) implements Signal {}
 
@@ -90,4 +97,7 @@ public sealed interface Signal {
 
     /** A piece wrote side files, so the map phase is not divisible after all. Unfinished maps start again, whole. */
     record DivisionRefused() implements Signal {}
+
+    /** The same for the reduces. */
+    record ReduceDivisionRefused() implements Signal {}
 }

@@ -7,6 +7,7 @@ import org.understudy.core.job.AttemptKey;
 import org.understudy.core.job.JobShape.MapInput;
 import org.understudy.core.job.TaskKey;
 import org.understudy.core.job.TaskKind;
+import org.understudy.core.piece.Piece;
 import org.understudy.core.piece.TaskLedger;
 
 /** What the scheduler knows of one task. */
@@ -23,7 +24,10 @@ final class Task {
 
     final TaskKey key;
     final MapInput input;
-    final TaskLedger ledger;
+
+    /** A reduce's is made anew once the size of its input is known. */
+    TaskLedger ledger;
+
     final ArrayList<Attempt> attempts = new ArrayList<>(0);
     /** Every worker that has had a share of it since it was last finished. */
     final ArrayList<Worker> crew = new ArrayList<>(0);
@@ -35,6 +39,8 @@ final class Task {
     Copying copying = Copying.NONE;
     /** The time that a byte of it takes, over that of an ordinary byte. */
     double cost = 1;
+
+    private @Nullable Reduction reduction;
 
     Task(TaskKey key, MapInput input) {
         this.key = key;
@@ -48,6 +54,31 @@ final class Task {
 
     long size() {
         return Math.max(1, input.length());
+    }
+
+    Reduction reduction() {
+        if (reduction == null) {
+            reduction = new Reduction();
+        }
+        return reduction;
+    }
+
+    /** The input that no piece has come to. */
+    long unread() {
+        long unread = ledger.whole().length();
+        for (Piece piece : ledger.pieces()) {
+            unread -= piece.state() == Piece.State.RUNNING ? 0 : piece.range().length();
+        }
+        for (Worker member : crew) {
+            Run run = member.run;
+            Shift shift = member.shift;
+            if (run != null && !run.abandoned && run.share.task() == this) {
+                unread -= run.bytesRead();
+            } else if (shift != null && shift.task() == this && shift.share != null) {
+                unread -= shift.share.length() - shift.bytesLeft();
+            }
+        }
+        return Math.max(0, unread);
     }
 
     boolean isLocalTo(Worker worker) {

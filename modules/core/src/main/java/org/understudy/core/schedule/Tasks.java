@@ -14,13 +14,13 @@ final class Tasks {
     private static final MapInput NO_INPUT = new MapInput(0, false, List.of());
 
     final List<Task> maps = new ArrayList<>();
+    final List<Task> reduces = new ArrayList<>();
     final WaitingMaps waitingMaps = new WaitingMaps();
     final Set<Task> waitingReduces = new LinkedHashSet<>();
     /** Tasks that run whole and have a second attempt waiting. */
     final Set<Task> waitingCopies = new LinkedHashSet<>();
 
     final long inputBytes;
-    private final List<Task> reduces = new ArrayList<>();
     private final Tally mapTally = new Tally();
     private final Tally reduceTally = new Tally();
     private int unfinishedCuttable;

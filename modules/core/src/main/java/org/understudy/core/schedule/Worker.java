@@ -67,6 +67,10 @@ final class Worker {
 
     boolean assembling;
 
+    /** Its part in a divided reduce, which occupies it between pieces too. Only the home has the attempt. */
+    @Nullable
+    Shift shift;
+
     @Nullable
     Task lastTask;
     /** The task that it was reading when its node was last taken for normal: the input to blame, if not the node. */
@@ -90,7 +94,7 @@ final class Worker {
     }
 
     boolean isBusy() {
-        return run != null || attempt != null;
+        return run != null || attempt != null || shift != null;
     }
 
     boolean runsWhole() {
@@ -98,7 +102,7 @@ final class Worker {
     }
 
     boolean runsReduce() {
-        return attempt != null && !attempt.task.isMap();
+        return shift != null || (attempt != null && !attempt.task.isMap());
     }
 
     boolean isLeaving() {

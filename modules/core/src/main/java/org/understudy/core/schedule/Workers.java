@@ -62,6 +62,7 @@ final class Workers {
         count(worker, -1);
         worker.run = null;
         worker.attempt = null;
+        worker.shift = null;
         worker.gone = true;
         starting -= worker.ready ? 0 : 1;
         byName.remove(worker.name);
@@ -79,6 +80,7 @@ final class Workers {
         count(worker, -1);
         worker.run = null;
         worker.attempt = null;
+        worker.shift = null;
         worker.assembling = false;
         worker.idleSince = now;
         idle.add(worker);

@@ -15,6 +15,7 @@ class CheckpointIntervalTest {
         "a quarter at least,                     1e-1, 1e-4, 1e6, 5",
         "double at most,                         1e-7, 1e-4, 1e6, 40",
         "never longer than Young and Daly say,   28.8, 28.8, 1e6, 10",
+        "a short job's is halved too,           4e-4, 1e-4, 240, 3.6",
         "at most 3% of the job,                  1e-4, 1e-4, 240, 7.2",
         "never under three seconds,              1e-4, 1e-4, 10,  3"
     })

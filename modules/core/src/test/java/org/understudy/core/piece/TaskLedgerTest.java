@@ -44,7 +44,7 @@ class TaskLedgerTest {
 
         ledger.endSave(1, true);
 
-        assertThat(ledger.tilingAt(HOME)).containsExactly(2L, 1L);
+        assertThat(ledger.tilingAt(HOME)).extracting(Piece::id).containsExactly(2L, 1L);
         assertThat(ledger.isSaved()).isFalse();
     }
 
@@ -56,7 +56,7 @@ class TaskLedgerTest {
             ledger.endSave(piece, true);
         }
         ledger.compact();
-        assertThat(ledger.tilingAt(HELPER)).containsExactly(0L, 1L);
+        assertThat(ledger.tilingAt(HELPER)).extracting(Piece::id).containsExactly(0L, 1L);
 
         ledger.drop(0);
 

@@ -12,6 +12,9 @@ public final class Script {
     public static final String FOLDER = "test.folder";
     public static final String PAUSE_MILLIS = "test.pause.millis";
 
+    /** For the reference run: no gate or pause holds a task. */
+    public static final String UNHINDERED = "test.unhindered";
+
     private Script() {}
 
     /** Notes that the task is at the gate, and stays there, alive, until the test opens it. */
@@ -20,7 +23,7 @@ public final class Script {
         Files.writeString(
                 folder.resolve("at-" + gate + "-" + System.getenv("CONTAINER_ID") + "-" + System.getenv("NM_HOST")),
                 "");
-        while (!Files.exists(folder.resolve("open-" + gate))) {
+        while (!conf.getBoolean(UNHINDERED, false) && !Files.exists(folder.resolve("open-" + gate))) {
             progress.progress();
             sleep(50);
         }
@@ -40,6 +43,10 @@ public final class Script {
                 record + "\n",
                 StandardOpenOption.CREATE,
                 StandardOpenOption.APPEND);
+    }
+
+    static void pause(String key, Configuration conf) throws IOException {
+        sleep(conf.getBoolean(UNHINDERED, false) ? 0 : conf.getLong(key, 0));
     }
 
     static void sleep(long millis) throws IOException {

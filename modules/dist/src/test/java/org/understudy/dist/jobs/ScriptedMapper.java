@@ -28,7 +28,7 @@ public class ScriptedMapper extends Mapper<LongWritable, Text, Text, IntWritable
                         .create(side, false)
                         .close();
             }
-            default -> Script.sleep(context.getConfiguration().getLong(Script.PAUSE_MILLIS, 0));
+            default -> Script.pause(Script.PAUSE_MILLIS, context.getConfiguration());
         }
         for (String word : words) {
             context.write(new Text(word), new IntWritable(1));

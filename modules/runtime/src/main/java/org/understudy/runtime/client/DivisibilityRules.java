@@ -37,6 +37,21 @@ public final class DivisibilityRules {
         return decide(Settings.REDUCE_DIVISIBLE, reduceLimit(), this::reduceDoubt);
     }
 
+    /** Whether a map that runs again is sure to send the same records to the same reduces. */
+    public static boolean mapsAreDeterministic(JobConf job) {
+        JobClasses classes = new JobClasses(job);
+        return switch (Settings.MAP_DETERMINISTIC.get(job)) {
+            case TRUE -> true;
+            case FALSE -> false;
+            case AUTO ->
+                KnownClasses.MAPPERS.contains(classes.mapper())
+                        && classes.customMapRunner().isEmpty()
+                        && classes.partitioner()
+                                .map(KnownClasses.DETERMINISTIC_PARTITIONERS::contains)
+                                .orElse(true);
+        };
+    }
+
     private Divisibility decide(
             Setting<Declaration> setting, Optional<String> limit, Supplier<Optional<String>> doubt) {
         Declaration declared = setting.get(job);
@@ -55,7 +70,7 @@ public final class DivisibilityRules {
     }
 
     private Optional<String> mapLimit() {
-        return when(job.getNumReduceTasks() == 0, "the job has no reduces")
+        return (job.getNumReduceTasks() == 0 ? outputLimit() : Optional.<String>empty())
                 .or(() -> when(
                         !KnownClasses.LINE_INPUT_FORMATS.contains(classes.inputFormat()),
                         "the input format " + classes.inputFormat() + " cannot be cut"))
@@ -72,8 +87,12 @@ public final class DivisibilityRules {
     }
 
     private Optional<String> mapDoubt() {
-        return doubt("mapper", classes.mapper(), KnownClasses.MAPPERS)
-                .or(() -> classes.partitioner().flatMap(name -> doubt("partitioner", name, KnownClasses.PARTITIONERS)))
+        Optional<String> mapper = doubt("mapper", classes.mapper(), KnownClasses.MAPPERS);
+        if (job.getNumReduceTasks() == 0) {
+            return mapper;
+        }
+        return mapper.or(() ->
+                        classes.partitioner().flatMap(name -> doubt("partitioner", name, KnownClasses.PARTITIONERS)))
                 .or(this::sortingDoubt)
                 .or(() -> when(
                         !isKnown(classes.reducer(), KnownClasses.ORDER_FREE_REDUCERS),
@@ -82,11 +101,14 @@ public final class DivisibilityRules {
 
     private Optional<String> reduceLimit() {
         return when(job.getNumReduceTasks() == 0, "the job has no reduces")
-                .or(() -> when(
-                        !KnownClasses.FILE_OUTPUT_FORMATS.contains(classes.reduceOutputFormat()),
-                        "the output format " + classes.reduceOutputFormat()
-                                + " is not Hadoop's own for text or SequenceFiles"))
+                .or(this::outputLimit)
                 .or(() -> when(SkipBadRecords.getReducerMaxSkipGroups(job) > 0, "record skipping is on"));
+    }
+
+    private Optional<String> outputLimit() {
+        return when(
+                !KnownClasses.FILE_OUTPUT_FORMATS.contains(classes.outputFormat()),
+                "the output format " + classes.outputFormat() + " is not Hadoop's own for text or SequenceFiles");
     }
 
     private Optional<String> reduceDoubt() {

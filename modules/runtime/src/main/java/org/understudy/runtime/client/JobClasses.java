@@ -71,8 +71,9 @@ final class JobClasses {
                 : name("mapred.reducer.class", IdentityReducer.class);
     }
 
-    String reduceOutputFormat() {
-        return job.getUseNewReducer()
+    /** Of the tasks that write the job's output. */
+    String outputFormat() {
+        return (job.getNumReduceTasks() == 0 ? job.getUseNewMapper() : job.getUseNewReducer())
                 ? name(MRJobConfig.OUTPUT_FORMAT_CLASS_ATTR, TextOutputFormat.class)
                 : name("mapred.output.format.class", org.apache.hadoop.mapred.TextOutputFormat.class);
     }

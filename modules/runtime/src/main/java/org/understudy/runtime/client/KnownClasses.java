@@ -51,6 +51,15 @@ final class KnownClasses {
             "org.apache.hadoop.mapreduce.lib.partition.BinaryPartitioner",
             "org.apache.hadoop.mapred.lib.HashPartitioner");
 
+    /** Those added here read their split points from a file, which is too slow to do for each piece. */
+    static final Set<String> DETERMINISTIC_PARTITIONERS = union(
+            PARTITIONERS,
+            Set.of(
+                    "org.apache.hadoop.mapreduce.lib.partition.TotalOrderPartitioner",
+                    "org.apache.hadoop.mapred.lib.TotalOrderPartitioner",
+                    "org.apache.hadoop.examples.terasort.TeraSort$TotalOrderPartitioner",
+                    "org.apache.hadoop.examples.terasort.TeraSort$SimplePartitioner"));
+
     /**
      * A key brings its own order and hash. Here and among the comparators, only equal keys compare as equal: otherwise
      * the order of arrival would pick the key that a reducer sees. That leaves out floating point, for its two zeros.

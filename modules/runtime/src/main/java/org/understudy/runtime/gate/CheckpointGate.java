@@ -10,8 +10,6 @@ import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import org.understudy.core.gate.StoreCapacity;
 import org.understudy.core.gate.StoreCapacity.Crowd;
 import org.understudy.core.gate.WaitingLine;
@@ -23,7 +21,6 @@ import org.understudy.runtime.settings.Settings;
  * the master's own count. Call everything but {@link #close} on the control thread; none of it blocks or throws.
  */
 public final class CheckpointGate implements Closeable {
-    private static final Logger LOG = LoggerFactory.getLogger(CheckpointGate.class);
 
     /** Longer than ZooKeeper takes to give back a dead master's permits. */
     static final Duration STARVED_AFTER = Duration.ofSeconds(10);
@@ -63,8 +60,9 @@ public final class CheckpointGate implements Closeable {
     }
 
     /** {@code onPermit} runs on the control thread, once for each permit, and never inside a call to the gate. */
-    public static CheckpointGate open(Configuration conf, Executor controlThread, Consumer<WorkerName> onPermit) {
-        return open(conf, controlThread, onPermit, LOG::warn, InstantSource.system());
+    public static CheckpointGate open(
+            Configuration conf, Executor controlThread, Consumer<WorkerName> onPermit, Consumer<String> onWarning) {
+        return open(conf, controlThread, onPermit, onWarning, InstantSource.system());
     }
 
     static CheckpointGate open(

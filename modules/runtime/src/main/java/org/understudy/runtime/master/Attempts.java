@@ -78,6 +78,14 @@ final class Attempts {
         return facts.job().getTask(facts.id(task)).getState() == TaskState.FAILED;
     }
 
+    float progress(AttemptKey attempt) {
+        return find(attempt).getProgress();
+    }
+
+    boolean isPastItsShuffle(AttemptKey attempt) {
+        return isPastItsShuffle(find(attempt));
+    }
+
     Counters counters(AttemptKey attempt) {
         return find(attempt).getCounters();
     }
@@ -110,9 +118,11 @@ final class Attempts {
         status.id = facts.id(attempt);
         status.phase = phase;
         status.progress = (float) progress;
-        status.stateString = phase == Phase.MAP ? "map" : "map > sort";
+        status.stateString = phase == Phase.SORT ? "map > sort" : phase == Phase.MAP ? "map" : "reduce > reduce";
         status.counters = counters;
-        status.mapFinishTime = phase == Phase.MAP ? 0 : System.currentTimeMillis();
+        status.mapFinishTime = phase == Phase.SORT ? System.currentTimeMillis() : 0;
+        status.shuffleFinishTime = find(attempt).getShuffleFinishTime();
+        status.sortFinishTime = find(attempt).getSortFinishTime();
         find(attempt).handle(new TaskAttemptStatusUpdateEvent(status.id, new AtomicReference<>(status)));
         keepAlive(attempt);
     }

@@ -10,10 +10,10 @@ import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
-import org.apache.commons.lang3.concurrent.BasicThreadFactory;
 import org.apache.hadoop.yarn.event.AbstractEvent;
 import org.apache.hadoop.yarn.event.Dispatcher;
 import org.apache.hadoop.yarn.event.EventHandler;
+import org.understudy.runtime.store.Daemons;
 
 /**
  * Runs all our decisions on Hadoop's dispatcher thread. There an attempt's state cannot change between our looking and
@@ -49,10 +49,7 @@ final class ControlLoop implements Executor {
     }
 
     static ThreadFactory daemons(String name) {
-        return new BasicThreadFactory.Builder()
-                .namingPattern("understudy-" + name + "-%d")
-                .daemon(true)
-                .build();
+        return Daemons.named(name);
     }
 
     /** The time of day, but never set back or forward. */

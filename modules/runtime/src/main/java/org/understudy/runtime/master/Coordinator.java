@@ -2,6 +2,7 @@ package org.understudy.runtime.master;
 
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.apache.hadoop.fs.FileSystem;
@@ -28,10 +29,12 @@ import org.understudy.core.job.JobShape;
 import org.understudy.core.job.NodeName;
 import org.understudy.core.job.TaskKind;
 import org.understudy.core.job.WorkerName;
+import org.understudy.core.piece.Piece;
 import org.understudy.core.schedule.Scheduler;
 import org.understudy.core.schedule.Signal;
 import org.understudy.runtime.protocol.Heartbeat;
 import org.understudy.runtime.protocol.Reply;
+import org.understudy.runtime.protocol.Report;
 import org.understudy.runtime.settings.Settings;
 import org.understudy.runtime.store.CheckpointRoom;
 import org.understudy.runtime.store.CheckpointStore;
@@ -48,6 +51,9 @@ final class Coordinator {
     /** How long a reply waits for the loop, so that a worker that reports gets its next work in the same call. */
     private static final Duration LONGEST_REPLY = Duration.ofMillis(200);
 
+    /** A permit that is free comes within this, and so need not sit idle until the next heartbeat. */
+    private static final Duration LONGEST_WAIT_FOR_PERMIT = Duration.ofMillis(30);
+
     private static final Duration SHORT_LEASE = Duration.ofSeconds(30);
     private static final Duration LONGEST_HISTORY_WRITE = Duration.ofSeconds(5);
 
@@ -62,12 +68,14 @@ final class Coordinator {
     private final JobState state;
     private final HostStanding hosts;
     private final Director director;
+    private final DurableLedger ledger;
+    private final Saves saves;
     private final WorkerReports reports;
     private final FaultDaemon faults;
     private final Containers containers;
     private final QueuePressure pressure;
     private final Duration lease;
-    private volatile CheckpointRoom room = new CheckpointRoom(Long.MAX_VALUE, Long.MAX_VALUE);
+
     private volatile Duration heartbeatInterval;
     private CompletableFuture<Void> historyWritten = CompletableFuture.completedFuture(null);
     private boolean recoveredSeen;
@@ -97,7 +105,9 @@ final class Coordinator {
                 journal);
         this.hosts = new HostStanding(facts.conf(), facts.masterNode());
         this.director = new Director(facts, hadoop, state);
-        this.reports = new WorkerReports(facts, loop, state, director, hosts);
+        this.ledger = new DurableLedger(facts, hadoop, state, checkpoints);
+        this.saves = new Saves(facts, loop, state, director, ledger);
+        this.reports = new WorkerReports(facts, loop, state, director, hosts, saves);
         this.faults = new FaultDaemon(facts, hadoop, state, director, hosts, guard);
         this.containers = new Containers(facts, hadoop, state, director, launcher, faults, reports, hosts);
         this.pressure = new QueuePressure(
@@ -133,6 +143,7 @@ final class Coordinator {
                 Settings.METERED.get(facts.conf())));
         journal.meterMaster();
         journal.sawNode(facts.masterNode());
+        ledger.resume();
         hadoop.recovered().forEach(task -> state.scheduler().alreadySucceeded(JobFacts.key(task)));
         hadoop.resourceManager().onResponse(this::take);
         loop.every(TICK, this::tick);
@@ -188,6 +199,7 @@ final class Coordinator {
     /** On the loop, as Hadoop is about to commit or abort the job, and before it sums the counters for good. */
     void jobEnding() {
         director.close();
+        ledger.stop();
         if (!ending) {
             ending = true;
             state.journal().publishCounters(HadoopInternals.jobCounters(facts.job()), facts.job());
@@ -201,6 +213,7 @@ final class Coordinator {
     /** {@code last} is false for a master that YARN will replace. */
     void stop(boolean last) {
         loop.stop();
+        saves.close();
         if (last) {
             JobStateInternal result = facts.job().getInternalState();
             state.journal().finish(facts.job(), result);
@@ -224,10 +237,11 @@ final class Coordinator {
     private void openCheckpoints() {
         try {
             checkpoints.create();
-            room = checkpoints.measureRoom();
+            CheckpointRoom room = checkpoints.measureRoom();
+            loop.execute(() -> saves.limitTo(room));
         } catch (IOException | RuntimeException e) {
             LOG.warn("The checkpoint store cannot be used", e);
-            loop.execute(() -> reports.stopSaving(e.toString()));
+            loop.execute(() -> saves.stop(e.toString()));
         }
     }
 
@@ -273,19 +287,15 @@ final class Coordinator {
             taken.completeOnTimeout(false, LONGEST_REPLY.toMillis(), TimeUnit.MILLISECONDS)
                     .join();
         }
+        if (heartbeat.reports().stream().anyMatch(Report.SaveOffered.class::isInstance)) {
+            worker.awaitAnswerToOffer(LONGEST_WAIT_FOR_PERMIT);
+        }
         return switch (worker.standing) {
             case FENCED -> new Reply.Fenced();
             case DISMISSED -> new Reply.Dismissed();
             case IN_SERVICE ->
                 new Reply.Proceed(
-                        worker.commandsAfter(heartbeat.commandsSeen()),
-                        heartbeatInterval,
-                        lease,
-                        hosts.deadHosts(),
-                        room.allowance(
-                                state.results().savedBytes(),
-                                state.results().savedFiles(),
-                                state.workers().size()));
+                        worker.commandsAfter(heartbeat.commandsSeen()), heartbeatInterval, lease, hosts.deadHosts());
         };
     }
 
@@ -305,6 +315,8 @@ final class Coordinator {
             loop.execute(this::watchRecoveredOutputs);
         }
         reports.review();
+        saves.review();
+        ledger.review();
         faults.review();
         containers.review();
         director.reviewEmbargo();
@@ -320,7 +332,16 @@ final class Coordinator {
                         NodeName node = new NodeName(
                                 attempt.getNodeId().getHost(),
                                 attempt.getNodeId().getPort());
-                        state.roster().addOutput(new Roster.Output(JobFacts.key(attempt.getID()), node));
+                        AttemptKey key = JobFacts.key(attempt.getID());
+                        state.roster()
+                                .addOutput(new Roster.Output(
+                                        key,
+                                        node,
+                                        state.scheduler().isSaved(key.task())
+                                                ? state.scheduler().pieces(key.task()).stream()
+                                                        .map(Piece::id)
+                                                        .toList()
+                                                : List.of()));
                         state.detector().watch(node, loop.now());
                         state.journal().sawNode(node);
                         hosts.sawNode(node);

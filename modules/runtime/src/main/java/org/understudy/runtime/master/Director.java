@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import org.apache.hadoop.mapreduce.v2.api.records.TaskAttemptState;
@@ -40,6 +41,9 @@ final class Director {
     private final JobJournal journal;
     private final Queue<Signal> signals = new ArrayDeque<>();
     private final Map<AttemptKey, CompletableFuture<Void>> awaitingStop = new HashMap<>();
+    private final Reruns reruns;
+    private final boolean mapsMayDiverge;
+    private int shuffles;
     private boolean signalling;
     private boolean closed;
     private @Nullable String failure;
@@ -53,6 +57,8 @@ final class Director {
         this.roster = state.roster();
         this.results = state.results();
         this.journal = state.journal();
+        this.mapsMayDiverge = facts.mapsMayDiverge();
+        this.reruns = new Reruns(facts, state);
     }
 
     /** Whether the job still wants work done: it is not committing, failing or being killed. */
@@ -94,6 +100,7 @@ final class Director {
         }
         if (output != null) {
             roster.removeOutput(attempt.task());
+            reruns.outputGivenUp(output);
             logEnd(output.attempt());
         }
         roster.addWaiting(attempt);
@@ -176,18 +183,23 @@ final class Director {
     }
 
     private void succeeded(Roster.Started attempt) {
-        if (attempt.savedAs != null) {
-            results.finished(attempt.savedAs, new Wire.Packed(attempts.counters(attempt.key)));
+        TaskKey task = attempt.key.task();
+        if (attempt.whole && !attempt.pieces.isEmpty()) {
+            results.finished(task, attempt.pieces.get(0), new Wire.Packed(attempts.counters(attempt.key)));
         }
-        roster.addOutput(new Roster.Output(attempt.key, attempt.worker.node));
+        Roster.Output output = new Roster.Output(attempt.key, attempt.worker.node, attempt.pieces);
+        roster.addOutput(output);
         attempt.worker.assignment = null;
-        // A single reducer reads one run of a map or another, never a mix.
-        if (attempt.key.task().kind() == TaskKind.MAP && facts.job().getTotalReduces() > 1) {
-            hadoop.listener().embargo().impose(attempt.key.task());
+        if (task.kind() == TaskKind.MAP && mapsMayDiverge) {
+            hadoop.listener().embargo().impose(task);
         }
         signal(new Signal.AttemptSucceeded(attempt.key));
         // The signal may be waiting its turn.
         hadoop.loop().execute(this::reviewEmbargo);
+        for (AttemptKey reader : reruns.succeeded(output)) {
+            kill(new Order.Kill(
+                    reader, task + " ran again, and may have given other records than this reduce fetched"));
+        }
     }
 
     private void ended(Roster.Started attempt) {
@@ -214,7 +226,11 @@ final class Director {
         } else if (order instanceof Order.RunPiece run) {
             runPiece(run);
         } else if (order instanceof Order.Assemble assemble) {
-            assemble(assemble);
+            assemble(assemble.worker(), assemble.attempt(), assemble.pieces(), OptionalLong.empty());
+        } else if (order instanceof Order.Stitch stitch) {
+            assemble(stitch.worker(), stitch.attempt(), stitch.pieces(), stitch.restFrom());
+        } else if (order instanceof Order.Shuffle shuffle) {
+            shuffle(shuffle);
         } else if (order instanceof Order.EndPiece end) {
             RemoteWorker worker = workers.inService(end.worker());
             if (worker != null) {
@@ -251,9 +267,9 @@ final class Director {
     private void runWhole(Order.RunWhole run) {
         Roster.Started attempt = start(run.worker(), run.attempt(), true);
         if (attempt != null) {
-            attempt.savedAs = run.saveAs().isPresent() ? run.saveAs().getAsLong() : null;
-            Command command =
-                    new Command.RunWhole(attempt.task, run.attempt().task().kind() == TaskKind.MAP, attempt.savedAs);
+            attempt.pieces = run.saveAs().stream().boxed().toList();
+            Command command = new Command.RunWhole(
+                    attempt.task, run.attempt().task().kind() == TaskKind.MAP, orNull(run.saveAs()));
             assign(attempt.worker, Assignment.Kind.WHOLE, attempt, List.of(), command);
         }
     }
@@ -264,6 +280,7 @@ final class Director {
         if (worker != null && attempt != null) {
             Command command = new Command.RunPiece(
                     attempt.task,
+                    run.attempt().task().kind() == TaskKind.MAP,
                     run.piece(),
                     run.range().start(),
                     run.range().end(),
@@ -274,13 +291,35 @@ final class Director {
         }
     }
 
-    private void assemble(Order.Assemble assemble) {
-        RemoteWorker worker = workers.inService(assemble.worker());
-        Roster.Started attempt = startedOrLose(assemble.attempt(), worker);
+    private void shuffle(Order.Shuffle shuffle) {
+        RemoteWorker worker = workers.inService(shuffle.worker());
+        Roster.Started attempt = startedOrLose(shuffle.attempt(), worker);
         if (worker != null && attempt != null) {
-            Command command = new Command.Assemble(attempt.task, results.parts(assemble.pieces()));
-            assign(worker, Assignment.Kind.ASSEMBLY, attempt, assemble.pieces(), command);
+            Command command = new Command.Shuffle(attempt.task, - ++shuffles, attempt.worker.equals(worker));
+            assign(worker, Assignment.Kind.SHUFFLE, attempt, List.of(), command);
         }
+    }
+
+    private void assemble(WorkerName home, AttemptKey key, List<Long> pieces, OptionalLong restFrom) {
+        RemoteWorker worker = workers.inService(home);
+        Roster.Started attempt = startedOrLose(key, worker);
+        if (worker == null || attempt == null) {
+            return;
+        }
+        attempt.pieces = pieces;
+        List<Command.Part> parts = results.parts(key.task(), pieces);
+        TaskKind kind = key.task().kind();
+        if (facts.commitsOutput(kind)) {
+            Command command = new Command.Stitch(
+                    attempt.task, kind == TaskKind.MAP, parts, orNull(restFrom), attempts.progress(key));
+            assign(worker, Assignment.Kind.STITCH, attempt, pieces, command);
+        } else {
+            assign(worker, Assignment.Kind.ASSEMBLY, attempt, pieces, new Command.Assemble(attempt.task, parts));
+        }
+    }
+
+    private static @Nullable Long orNull(OptionalLong value) {
+        return value.isPresent() ? value.getAsLong() : null;
     }
 
     /** The scheduler takes the worker to be busy, so one that cannot be given its work must go. */

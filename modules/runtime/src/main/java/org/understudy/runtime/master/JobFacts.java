@@ -17,6 +17,7 @@ import org.understudy.core.job.NodeName;
 import org.understudy.core.job.TaskKey;
 import org.understudy.core.job.TaskKind;
 import org.understudy.core.schedule.Policy;
+import org.understudy.runtime.client.DivisibilityRules;
 import org.understudy.runtime.protocol.Launch;
 import org.understudy.runtime.settings.Settings;
 
@@ -42,6 +43,16 @@ record JobFacts(JobImpl job, JobConf conf, Launch launch, NodeName masterNode, i
 
     boolean divisible(TaskKind kind) {
         return kind == TaskKind.MAP ? launch.mapDivisible() : launch.reduceDivisible();
+    }
+
+    /** Whether tasks of this kind write the job's output, and not for the shuffle. */
+    boolean commitsOutput(TaskKind kind) {
+        return kind == TaskKind.REDUCE || job.getTotalReduces() == 0;
+    }
+
+    /** Whether reducers could be left with different runs of one map. A single reducer reads one or another. */
+    boolean mapsMayDiverge() {
+        return job.getTotalReduces() > 1 && !DivisibilityRules.mapsAreDeterministic(conf);
     }
 
     /** Turning speculation off, or allowing one attempt, is how a job says that its tasks have outside effects. */

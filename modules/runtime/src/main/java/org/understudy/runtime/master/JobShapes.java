@@ -10,17 +10,25 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.Text;
 import org.apache.hadoop.io.compress.CompressionCodecFactory;
+import org.apache.hadoop.mapred.FileOutputCommitter;
+import org.apache.hadoop.mapred.FileOutputFormat;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.JobSubmissionFiles;
+import org.apache.hadoop.mapreduce.MRConfig;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.TaskType;
 import org.apache.hadoop.mapreduce.TypeConverter;
 import org.apache.hadoop.mapreduce.lib.input.FileSplit;
+import org.apache.hadoop.mapreduce.lib.output.FileOutputCommitterFactory;
+import org.apache.hadoop.mapreduce.lib.output.PathOutputCommitterFactory;
 import org.apache.hadoop.mapreduce.split.JobSplit.TaskSplitMetaInfo;
 import org.apache.hadoop.mapreduce.split.SplitMetaInfoReader;
+import org.apache.hadoop.mapreduce.task.reduce.Shuffle;
 import org.apache.hadoop.mapreduce.v2.util.MRApps;
 import org.understudy.core.job.JobShape;
 import org.understudy.core.job.TaskKind;
+import org.understudy.runtime.settings.Declaration;
+import org.understudy.runtime.settings.Settings;
 
 /** Describes the job to the scheduler, from its splits and its configuration. */
 final class JobShapes {
@@ -42,7 +50,37 @@ final class JobShapes {
                 conf.getFloat(MRJobConfig.COMPLETED_MAPS_FOR_REDUCE_SLOWSTART, 0.05f),
                 conf.getFloat(
                         MRJobConfig.MR_AM_JOB_REDUCE_RAMPUP_UP_LIMIT,
-                        MRJobConfig.DEFAULT_MR_AM_JOB_REDUCE_RAMP_UP_LIMIT));
+                        MRJobConfig.DEFAULT_MR_AM_JOB_REDUCE_RAMP_UP_LIMIT),
+                facts.launch().reduceDivisible()
+                        && Shuffle.class
+                                .getName()
+                                .equals(conf.get(MRConfig.SHUFFLE_CONSUMER_PLUGIN, Shuffle.class.getName()))
+                        && canStitch(facts),
+                facts.mapsMayDiverge() || Settings.MAP_DETERMINISTIC.get(conf) == Declaration.FALSE);
+    }
+
+    /** Other committers ask to commit whatever was written, so a piece's side files could not be told. */
+    private static boolean canStitch(JobFacts facts) {
+        JobConf conf = facts.conf();
+        boolean newApi = facts.job().getTotalReduces() == 0 ? conf.getUseNewMapper() : conf.getUseNewReducer();
+        return facts.policy().saving()
+                && (newApi
+                        ? usesFileCommitter(conf)
+                        : FileOutputCommitter.class
+                                .getName()
+                                .equals(conf.get(
+                                        "mapred.output.committer.class", FileOutputCommitter.class.getName())));
+    }
+
+    /** A factory that only the job's class loader knows is not Hadoop's plain one. */
+    private static boolean usesFileCommitter(JobConf conf) {
+        try {
+            return PathOutputCommitterFactory.getCommitterFactory(FileOutputFormat.getOutputPath(conf), conf)
+                            .getClass()
+                    == FileOutputCommitterFactory.class;
+        } catch (RuntimeException notLoadable) {
+            return false;
+        }
     }
 
     private static JobShape.Phase phase(JobFacts facts, TaskKind kind, String limitKey) {
@@ -70,15 +108,13 @@ final class JobShapes {
         FileSystem fs = staging.getFileSystem(conf);
         TaskSplitMetaInfo[] splits = SplitMetaInfoReader.readSplitMetaInfo(
                 TypeConverter.fromYarn(facts.job().getID()), fs, conf, staging);
-        CompressionCodecFactory codecs = facts.launch().mapDivisible() ? new CompressionCodecFactory(conf) : null;
+        boolean divisible = facts.launch().mapDivisible() && (facts.job().getTotalReduces() > 0 || canStitch(facts));
+        CompressionCodecFactory codecs = divisible ? new CompressionCodecFactory(conf) : null;
         List<JobShape.MapInput> inputs = new ArrayList<>();
         try (FSDataInputStream in = fs.open(JobSubmissionFiles.getJobSplitFile(staging))) {
             for (TaskSplitMetaInfo split : splits) {
                 long length = Math.max(0, split.getInputDataLength());
-                boolean cuttable = codecs != null
-                        && facts.job().getTotalReduces() > 0
-                        && length > 0
-                        && isPlainFile(in, split, codecs);
+                boolean cuttable = codecs != null && length > 0 && isPlainFile(in, split, codecs);
                 inputs.add(new JobShape.MapInput(length, cuttable, List.of(split.getLocations())));
             }
         }

@@ -1,39 +1,113 @@
 package org.understudy.runtime.master;
 
-import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import org.apache.hadoop.mapreduce.Counters;
-import org.apache.hadoop.mapreduce.TaskCounter;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.understudy.core.job.TaskKey;
+import org.understudy.core.job.TaskKind;
+import org.understudy.core.piece.Partition;
+import org.understudy.core.piece.Piece;
 import org.understudy.runtime.protocol.Checkpoint;
 import org.understudy.runtime.protocol.Command;
+import org.understudy.runtime.protocol.LedgerEntry;
 import org.understudy.runtime.protocol.Wire;
 
-/** Each finished piece's counters and checkpoint. The ledger says which pieces count, and so each is counted once. */
+/** Each finished piece's counters and checkpoint, and the files that hold those. Only on the loop. */
 final class PieceResults {
-    /** Levels, not amounts: a task has the highest of its pieces'. */
-    private static final List<TaskCounter> GAUGES = List.of(
-            TaskCounter.SPLIT_RAW_BYTES,
-            TaskCounter.PHYSICAL_MEMORY_BYTES,
-            TaskCounter.VIRTUAL_MEMORY_BYTES,
-            TaskCounter.COMMITTED_HEAP_BYTES);
+    private static final class OfTask {
+        final Map<Long, Wire.Packed> counters = new HashMap<>();
+        final Map<Long, LedgerEntry> saved = new LinkedHashMap<>();
 
-    private final Map<Long, Wire.Packed> counters = new HashMap<>();
-    private final Map<Long, Checkpoint> checkpoints = new HashMap<>();
-    private volatile long savedBytes;
-    private volatile long savedFiles;
-
-    void finished(long piece, Wire.Packed pieceCounters) {
-        counters.put(piece, pieceCounters);
+        /** By name, with their sizes. One stays here, though no piece is in it any more, until it is let go. */
+        final Map<String, Long> files = new HashMap<>();
     }
 
-    @SuppressWarnings("NonAtomicVolatileUpdate") // Only the loop writes.
-    void saved(long piece, Checkpoint checkpoint) {
-        checkpoints.put(piece, checkpoint);
-        savedBytes += checkpoint.bytes();
-        savedFiles++;
+    private final Map<TaskKey, OfTask> tasks = new HashMap<>();
+    private final Map<Long, TaskKey> taskOfUnsaved = new HashMap<>();
+
+    private long savedBytes;
+    private long savedFiles;
+
+    void finished(TaskKey task, long piece, Wire.Packed counters) {
+        of(task).counters.put(piece, counters);
+        taskOfUnsaved.put(piece, task);
+    }
+
+    /** Null for a piece that is saved already, or forgotten. */
+    @Nullable
+    TaskKey taskOf(long piece) {
+        return taskOfUnsaved.get(piece);
+    }
+
+    LedgerEntry entryFor(TaskKey task, Piece piece, Optional<Partition> partition, Checkpoint checkpoint) {
+        Partition input = partition.orElse(new Partition(0, 0));
+        return new LedgerEntry(
+                task.kind() == TaskKind.MAP,
+                task.index(),
+                piece.id(),
+                piece.range().start(),
+                piece.range().end(),
+                input.bytes(),
+                input.fingerprint(),
+                checkpoint,
+                Objects.requireNonNull(of(task).counters.get(piece.id())));
+    }
+
+    /** Also for a piece that has moved to another file. */
+    void saved(LedgerEntry entry) {
+        OfTask results = of(entry.taskKey());
+        results.counters.put(entry.piece(), entry.counters());
+        results.saved.put(entry.piece(), entry);
+        taskOfUnsaved.remove(entry.piece());
+        Checkpoint checkpoint = entry.checkpoint();
+        long before = results.files.getOrDefault(checkpoint.file(), 0L);
+        long size = Math.max(before, checkpoint.offset() + checkpoint.bytes());
+        savedFiles += results.files.put(checkpoint.file(), size) == null ? 1 : 0;
+        savedBytes += size - before;
+    }
+
+    /** Forgets the task's other pieces, and gives the files that hold none of these. */
+    List<String> keepOnly(TaskKey task, Set<Long> pieces) {
+        OfTask results = of(task);
+        results.counters.keySet().stream()
+                .filter(piece -> !pieces.contains(piece))
+                .forEach(taskOfUnsaved::remove);
+        results.counters.keySet().retainAll(pieces);
+        results.saved.keySet().retainAll(pieces);
+        Set<String> used = filesInUse(task).keySet();
+        List<String> unused = results.files.keySet().stream()
+                .filter(file -> !used.contains(file))
+                .toList();
+        for (String file : unused) {
+            savedBytes -= Objects.requireNonNull(results.files.remove(file));
+            savedFiles--;
+        }
+        if (results.counters.isEmpty()) {
+            tasks.remove(task);
+        }
+        return unused;
+    }
+
+    Map<String, Long> filesInUse(TaskKey task) {
+        Map<String, Long> bytes = new HashMap<>();
+        entries(task)
+                .forEach(entry -> bytes.merge(
+                        entry.checkpoint().file(), entry.checkpoint().bytes(), Long::sum));
+        return bytes;
+    }
+
+    List<LedgerEntry> entries(TaskKey task) {
+        OfTask results = tasks.get(task);
+        return results == null ? List.of() : List.copyOf(results.saved.values());
+    }
+
+    List<TaskKey> tasks() {
+        return List.copyOf(tasks.keySet());
     }
 
     long savedBytes() {
@@ -44,25 +118,20 @@ final class PieceResults {
         return savedFiles;
     }
 
-    List<Command.Part> parts(List<Long> pieces) {
+    List<Command.Part> parts(TaskKey task, List<Long> pieces) {
+        OfTask results = of(task);
         return pieces.stream()
-                .map(piece -> new Command.Part(piece, checkpoints.get(piece)))
+                .map(piece -> {
+                    LedgerEntry entry = results.saved.get(piece);
+                    return new Command.Part(
+                            piece,
+                            entry == null ? null : entry.checkpoint(),
+                            Objects.requireNonNull(results.counters.get(piece)));
+                })
                 .toList();
     }
 
-    /** The counters of a task that was assembled from these pieces. */
-    Counters total(List<Long> pieces, Wire.Packed assembly) {
-        Counters total = new Counters();
-        Map<TaskCounter, Long> highest = new EnumMap<>(TaskCounter.class);
-        for (long piece : pieces) {
-            Counters own = Objects.requireNonNull(counters.get(piece)).unpackInto(new Counters());
-            total.incrAllCounters(own);
-            GAUGES.forEach(gauge -> highest.merge(gauge, own.findCounter(gauge).getValue(), Math::max));
-        }
-        highest.forEach((gauge, value) -> total.findCounter(gauge).setValue(value));
-        // The assembly gives the size of the whole output, in place of the pieces'.
-        total.findCounter(TaskCounter.MAP_OUTPUT_MATERIALIZED_BYTES).setValue(0);
-        total.incrAllCounters(assembly.unpackInto(new Counters()));
-        return total;
+    private OfTask of(TaskKey task) {
+        return tasks.computeIfAbsent(task, unused -> new OfTask());
     }
 }

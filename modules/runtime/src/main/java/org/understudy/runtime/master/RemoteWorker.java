@@ -1,9 +1,11 @@
 package org.understudy.runtime.master;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.apache.hadoop.yarn.api.records.Container;
 import org.jspecify.annotations.Nullable;
 import org.understudy.core.job.AttemptKey;
@@ -25,7 +27,14 @@ final class RemoteWorker {
         enum Kind {
             WHOLE,
             PIECE,
-            ASSEMBLY
+            ASSEMBLY,
+            SHUFFLE,
+            STITCH;
+
+            /** Such work tells Hadoop of its progress and its end itself. */
+            boolean endsByUmbilical() {
+                return this == WHOLE || this == STITCH;
+            }
         }
 
         final Kind kind;
@@ -85,7 +94,23 @@ final class RemoteWorker {
     /** Gives the command's number, counted from 1. */
     synchronized long send(Command command) {
         unacknowledged.add(command);
+        notifyAll();
         return acknowledged + unacknowledged.size();
+    }
+
+    /** Returns once the worker has been told what to do with a piece that it offered, or the time is up. */
+    synchronized void awaitAnswerToOffer(Duration longest) {
+        long deadline = System.nanoTime() + longest.toNanos();
+        while (unacknowledged.stream()
+                        .noneMatch(command -> command instanceof Command.Save || command instanceof Command.SkipSave)
+                && deadline - System.nanoTime() > 0) {
+            try {
+                TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+                return;
+            }
+        }
     }
 
     synchronized List<Command> commandsAfter(long seen) {

@@ -24,8 +24,8 @@ final class Roster {
         final Wire.Packed task;
         final boolean whole;
 
-        @Nullable
-        Long savedAs;
+        /** The pieces that its output is made of or saved as, if any. */
+        List<Long> pieces = List.of();
 
         boolean mayCommit;
 
@@ -35,9 +35,19 @@ final class Roster {
             this.task = task;
             this.whole = whole;
         }
+
+        /** Whether its home is now busy with that kind of work for it. */
+        boolean isIn(RemoteWorker.Assignment.Kind kind) {
+            RemoteWorker.Assignment work = worker.assignment;
+            return work != null && work.kind == kind && work.attempt.equals(key);
+        }
+
+        boolean readsCheckpoints() {
+            return isIn(RemoteWorker.Assignment.Kind.ASSEMBLY) || isIn(RemoteWorker.Assignment.Kind.STITCH);
+        }
     }
 
-    record Output(AttemptKey attempt, NodeName node) {}
+    record Output(AttemptKey attempt, NodeName node, List<Long> pieces) {}
 
     private final Set<AttemptKey> waiting = new LinkedHashSet<>();
     private final Map<AttemptKey, Started> started = new HashMap<>();

@@ -2,10 +2,14 @@ package org.understudy.runtime.master;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.EnumSet;
+import java.util.Set;
 import org.apache.hadoop.mapreduce.Counters;
-import org.apache.hadoop.mapreduce.counters.LimitExceededException;
 import org.apache.hadoop.mapreduce.v2.api.records.Phase;
 import org.understudy.core.event.LifeEvent;
+import org.understudy.core.job.TaskKey;
+import org.understudy.core.job.TaskKind;
+import org.understudy.core.piece.Partition;
 import org.understudy.core.schedule.Signal;
 import org.understudy.runtime.master.RemoteWorker.Assignment;
 import org.understudy.runtime.protocol.Heartbeat;
@@ -23,17 +27,19 @@ final class WorkerReports {
     private final JobState state;
     private final Director director;
     private final HostStanding hosts;
+    private final Saves saves;
     private final Duration taskTimeout;
+    private final Set<TaskKind> refused = EnumSet.noneOf(TaskKind.class);
     private Duration stallLimit;
-    private boolean savingStopped;
-    private boolean divisionRefused;
 
-    WorkerReports(JobFacts facts, ControlLoop loop, JobState state, Director director, HostStanding hosts) {
+    WorkerReports(
+            JobFacts facts, ControlLoop loop, JobState state, Director director, HostStanding hosts, Saves saves) {
 
         this.loop = loop;
         this.state = state;
         this.director = director;
         this.hosts = hosts;
+        this.saves = saves;
         this.taskTimeout = facts.taskTimeout();
         this.stallLimit = facts.patience().workerSilence().multipliedBy(SILENCES_IN_A_STALL);
     }
@@ -57,20 +63,30 @@ final class WorkerReports {
     /** About once a second. */
     void review() {
         for (Roster.Started attempt : state.roster().started()) {
-            if (!attempt.whole) {
-                double read = state.scheduler().progress(attempt.key.task());
-                state.attempts().report(attempt.key, Phase.MAP, READING_SHARE * read, new Counters());
+            // In a shuffle or a stitch the attempt reports for itself.
+            if (!attempt.whole && !attempt.isIn(Assignment.Kind.SHUFFLE) && !attempt.isIn(Assignment.Kind.STITCH)) {
+                double read = READING_SHARE * state.scheduler().progress(attempt.key.task());
+                if (attempt.key.task().kind() == TaskKind.MAP) {
+                    state.attempts().report(attempt.key, Phase.MAP, read, new Counters());
+                } else {
+                    // Hadoop gives a third each to the shuffle, the sort and the reducer.
+                    state.attempts().report(attempt.key, Phase.REDUCE, (2 + read) / 3, new Counters());
+                }
             }
         }
         Instant now = loop.now();
         for (RemoteWorker worker : state.workers().inService()) {
             Assignment work = worker.assignment;
-            if (work != null
-                    && work.kind != Assignment.Kind.WHOLE
-                    && !state.detector().isSilent(worker.name)) {
+            if (work != null && isWatchedForHangs(worker, work)) {
                 checkForHang(worker, work, Duration.between(work.lastPulse, now));
             }
         }
+    }
+
+    /** Hadoop times the others out itself. A merge of fetched output can be silent for long, and is left to it too. */
+    private boolean isWatchedForHangs(RemoteWorker worker, Assignment work) {
+        return (work.kind == Assignment.Kind.PIECE || work.kind == Assignment.Kind.ASSEMBLY)
+                && !state.detector().isSilent(worker.name);
     }
 
     /** A piece that is stuck cannot be ended or copied, so the only way to move its input is to give its worker up. */
@@ -88,7 +104,9 @@ final class WorkerReports {
 
     /** The work in hand failed by its own fault. Its JVM is not to be trusted with more. */
     void fail(RemoteWorker worker, Assignment work, String diagnostics, boolean dumpThreads) {
-        if (state.attempts().isRunning(work.attempt)) {
+        // The attempt does not depend on a helper's shuffle, which runs none of the reducer's code.
+        boolean dispensable = work.kind == Assignment.Kind.SHUFFLE && !isAtHome(worker, work);
+        if (state.attempts().isRunning(work.attempt) && !dispensable) {
             hosts.taskFailedOn(worker.node);
             state.attempts().fail(work.attempt, diagnostics);
         }
@@ -96,29 +114,25 @@ final class WorkerReports {
         director.reconcile(work.attempt);
     }
 
-    void stopSaving(String reason) {
-        if (!savingStopped) {
-            savingStopped = true;
-            warn("no more checkpoints are saved: " + reason);
-            director.signal(new Signal.SavingStopped());
-        }
-    }
-
     private void progress(RemoteWorker worker, Assignment work, Heartbeat.Activity activity) {
         if (activity.pulse() != work.pulse) {
             work.pulse = activity.pulse();
             work.lastPulse = loop.now();
+            if (work.kind == Assignment.Kind.STITCH) {
+                state.attempts().keepAlive(work.attempt);
+            }
         }
         if (work.kind == Assignment.Kind.PIECE && activity.position() >= 0) {
             director.signal(new Signal.PieceProgress(worker.name, work.piece(), activity.position()));
-        } else if (work.kind == Assignment.Kind.WHOLE) {
+        } else if (work.kind == Assignment.Kind.WHOLE
+                || (work.kind == Assignment.Kind.SHUFFLE && isAtHome(worker, work))) {
             director.signal(new Signal.AttemptProgress(work.attempt, activity.share()));
         }
     }
 
     private void take(RemoteWorker worker, Report report) {
         Assignment work = worker.assignment;
-        if (work != null && work.kind == Assignment.Kind.WHOLE) {
+        if (work != null && work.kind.endsByUmbilical()) {
             // Its end came by Hadoop's umbilical, and the scheduler must hear of that before its save.
             director.reconcile(work.attempt);
             work = worker.assignment;
@@ -126,16 +140,14 @@ final class WorkerReports {
         if (!worker.inService()) {
             return;
         }
-        if (report instanceof Report.PieceSaved saved) {
-            state.results().saved(saved.piece(), saved.checkpoint());
-            director.signal(new Signal.PieceSaved(
-                    worker.name, saved.piece(), saved.checkpoint().bytes(), saved.took()));
-            director.reviewEmbargo();
+        if (report instanceof Report.SaveOffered offer) {
+            saves.offered(worker, offer);
+        } else if (report instanceof Report.PieceSaved saved) {
+            saves.saved(worker, saved);
         } else if (report instanceof Report.PieceNotSaved notSaved) {
-            if (notSaved.storeFull()) {
-                stopSaving(notSaved.reason());
-            }
-            director.signal(new Signal.PieceNotSaved(worker.name, notSaved.piece()));
+            saves.notSaved(worker, notSaved);
+        } else if (report instanceof Report.Compacted compacted) {
+            saves.compacted(worker, compacted);
         } else if (work != null) {
             workEnded(worker, work, report);
         }
@@ -144,7 +156,7 @@ final class WorkerReports {
     private void workEnded(RemoteWorker worker, Assignment work, Report report) {
         if (report instanceof Report.PieceFinished finished) {
             worker.assignment = null;
-            state.results().finished(work.piece(), finished.counters());
+            state.results().finished(work.attempt.task(), work.piece(), finished.counters());
             director.signal(new Signal.PieceFinished(
                     worker.name,
                     work.piece(),
@@ -153,39 +165,39 @@ final class WorkerReports {
                     finished.communication(),
                     finished.computation()));
         } else if (report instanceof Report.Assembled assembled) {
-            assembled(worker, work, assembled);
+            state.attempts().succeed(work.attempt, assembled.counters().unpackInto(new Counters()));
+            director.reconcile(work.attempt);
+        } else if (report instanceof Report.Shuffled shuffled) {
+            worker.assignment = null;
+            director.signal(new Signal.Shuffled(worker.name, new Partition(shuffled.bytes(), shuffled.fingerprint())));
         } else if (report instanceof Report.Unreadable unreadable) {
             worker.assignment = null;
             warn("part of " + work.attempt.task() + " is read again, as its checkpoint is unusable: "
                     + unreadable.reason());
             director.signal(new Signal.PiecesUnreadable(worker.name, work.attempt, unreadable.pieces()));
         } else if (report instanceof Report.SideFiles) {
-            refuseDivision(worker);
+            refuseDivision(worker, work);
         } else if (report instanceof Report.Failed failed) {
             fail(worker, work, "Error: " + failed.diagnostics(), false);
         }
     }
 
-    private void assembled(RemoteWorker worker, Assignment work, Report.Assembled assembled) {
-        Counters counters;
-        try {
-            counters = state.results().total(work.pieces, assembled.counters());
-        } catch (LimitExceededException e) {
-            // Uncut, the task would have thrown this itself.
-            fail(worker, work, "Error: " + e, false);
-            return;
-        }
-        state.attempts().succeed(work.attempt, counters);
-        director.reconcile(work.attempt);
-    }
-
-    private void refuseDivision(RemoteWorker worker) {
-        if (!divisionRefused) {
-            divisionRefused = true;
-            warn("the maps write files of their own, so they are not divisible after all, and run whole");
-            director.signal(new Signal.DivisionRefused());
+    private void refuseDivision(RemoteWorker worker, Assignment work) {
+        TaskKey task = work.attempt.task();
+        // A piece that was given up may have seen the output file that its task's home has begun.
+        boolean counts = state.scheduler().pieces(task).stream().anyMatch(piece -> piece.id() == work.piece());
+        if (counts && refused.add(task.kind())) {
+            boolean map = task.kind() == TaskKind.MAP;
+            warn("the " + (map ? "maps" : "reduces")
+                    + " write files of their own, so they are not divisible after all, and run whole");
+            director.signal(map ? new Signal.DivisionRefused() : new Signal.ReduceDivisionRefused());
         }
         director.lose(worker, "its piece wrote side files", false);
+    }
+
+    private boolean isAtHome(RemoteWorker worker, Assignment work) {
+        Roster.Started attempt = state.roster().started(work.attempt);
+        return attempt != null && attempt.worker.equals(worker);
     }
 
     private void warn(String text) {

@@ -2,9 +2,14 @@ package org.understudy.runtime.protocol;
 
 import java.io.Serializable;
 
-/** A saved piece: one file holding the index of its map output and then the data, and the CRC-32C of both. */
-public record Checkpoint(String file, long indexBytes, long dataBytes, long checksum) implements Serializable {
+/** A saved piece: from {@code offset} in a file, the index of its output and then the data, and the CRC-32C of both. */
+public record Checkpoint(String file, long offset, long indexBytes, long dataBytes, long checksum)
+        implements Serializable {
     public long bytes() {
         return indexBytes + dataBytes;
+    }
+
+    public Checkpoint movedTo(String otherFile, long otherOffset) {
+        return new Checkpoint(otherFile, otherOffset, indexBytes, dataBytes, checksum);
     }
 }

@@ -11,12 +11,45 @@ public sealed interface Command extends Serializable {
     record RunWhole(Wire.Packed task, boolean map, @Nullable Long saveAs) implements Command {}
 
     /** {@code atHome}: this worker will assemble the task, so it keeps the output after saving it. */
-    record RunPiece(Wire.Packed task, long piece, long start, long end, Duration limit, boolean save, boolean atHome)
+    record RunPiece(
+            Wire.Packed task,
+            boolean map,
+            long piece,
+            long start,
+            long end,
+            Duration limit,
+            boolean save,
+            boolean atHome)
             implements Command {}
 
     record EndPiece(long piece) implements Command {}
 
+    /** Fetches a reduce's partition and holds it. {@code number} is negative, and unique to this shuffle. */
+    record Shuffle(Wire.Packed task, int number, boolean atHome) implements Command {}
+
+    /** Merges the pieces of a map that has reduces. */
     record Assemble(Wire.Packed task, List<Part> parts) implements Command {}
 
-    record Part(long piece, @Nullable Checkpoint checkpoint) implements Serializable {}
+    /**
+     * Writes the pieces to the task's output file and commits it.
+     *
+     * @param restFrom where the held partition's input that no piece covers starts, if there is any
+     * @param progress what Hadoop has been told of the attempt so far
+     */
+    record Stitch(
+            Wire.Packed task,
+            boolean map,
+            List<Part> parts,
+            @Nullable Long restFrom,
+            float progress) implements Command {}
+
+    /** The gate's permit for a piece that the worker offered. */
+    record Save(long piece) implements Command {}
+
+    record SkipSave(long piece) implements Command {}
+
+    /** A permit to copy these checkpoints into one file. */
+    record Compact(List<Checkpoint> checkpoints) implements Command {}
+
+    record Part(long piece, @Nullable Checkpoint checkpoint, Wire.Packed counters) implements Serializable {}
 }

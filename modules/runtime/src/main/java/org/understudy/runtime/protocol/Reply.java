@@ -13,10 +13,8 @@ public sealed interface Reply extends Serializable {
      * @param commands those that the worker has not yet seen
      * @param lease how long the worker may go on without reaching the master
      * @param deadHosts hosts to keep out of HDFS reads and writes
-     * @param saveAllowance the most bytes that its next checkpoint may take
      */
-    record Proceed(List<Command> commands, Duration interval, Duration lease, Set<String> deadHosts, long saveAllowance)
-            implements Reply {}
+    record Proceed(List<Command> commands, Duration interval, Duration lease, Set<String> deadHosts) implements Reply {}
 
     /** The worker is no longer needed, and exits in good order. */
     record Dismissed() implements Reply {}

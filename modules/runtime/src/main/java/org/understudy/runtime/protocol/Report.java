@@ -10,11 +10,20 @@ public sealed interface Report extends Serializable {
             long end, Duration fixedCost, Duration communication, Duration computation, Wire.Packed counters)
             implements Report {}
 
+    /** The worker now holds a reduce's partition. */
+    record Shuffled(long bytes, long fingerprint) implements Report {}
+
+    /** The worker keeps the piece's output until it is told to save or skip it. */
+    record SaveOffered(long piece, long bytes, Duration work) implements Report {}
+
+    /** The new places of the checkpoints, in order, or none if they could not be joined. */
+    record Compacted(List<Checkpoint> checkpoints) implements Report {}
+
     record PieceSaved(long piece, Checkpoint checkpoint, Duration took) implements Report {}
 
-    record PieceNotSaved(long piece, String reason, boolean storeFull) implements Report {}
+    record PieceNotSaved(long piece, String reason, boolean hadPermit, boolean storeFull) implements Report {}
 
-    /** {@code counters} are those of the merge alone. */
+    /** {@code counters} are those of the whole task. */
     record Assembled(Wire.Packed counters) implements Report {}
 
     record Unreadable(List<Long> pieces, String reason) implements Report {}

@@ -30,7 +30,15 @@ public final class Settings {
             ValueType.declaration(),
             "auto",
             "Whether the reducer keeps no state from one key to the next and has no outside effects. Such a reduce"
-                    + " may share a JVM and be run again on silence. It needs text or SequenceFile output.");
+                    + " runs as pieces, cut between key groups. It needs text or SequenceFile output.");
+
+    public static final Setting<Declaration> MAP_DETERMINISTIC = declare(
+            "understudy.map.deterministic",
+            ValueType.declaration(),
+            "auto",
+            "Whether a map that runs again sends the same records to the same reduces. If so, or with one reduce, its"
+                    + " output is saved only [where that pays](checkpoints.md#the-budget). `auto` goes by the mapper"
+                    + " and partitioner; `false` always saves.");
 
     public static final Setting<Boolean> TASKS_REPEATABLE = declare(
             "understudy.tasks.repeatable",
@@ -42,13 +50,13 @@ public final class Settings {
             "understudy.checkpoint.enabled",
             ValueType.flag(),
             "true",
-            "Whether map output is saved, so that it outlives its node.");
+            "Whether finished pieces and map output are saved, so that they outlive their node and the master.");
 
     public static final Setting<Optional<Duration>> CHECKPOINT_INTERVAL = declareOptional(
             "understudy.checkpoint.interval",
             ValueType.durationOfAtLeast(1),
-            "How long a piece runs before it is saved. Unset, it follows from the cost of a checkpoint and the node's"
-                    + " failure rate.");
+            "How long a piece runs before it is saved; less on a node that fails more often than the others. Unset, it"
+                    + " follows from the cost of a checkpoint.");
 
     public static final Setting<Optional<String>> ZK_ADDRESS = declareOptional(
             "understudy.zk.address",

@@ -29,8 +29,7 @@ public record CheckpointRoom(long bytes, long files) {
         return new CheckpointRoom(space / SHARE / CheckpointStore.REPLICATION, names / SHARE);
     }
 
-    /** The largest checkpoint that each of so many savers may write at once, after what is already used. */
-    public long allowance(long usedBytes, long usedFiles, int savers) {
-        return usedFiles + savers > files ? 0 : Math.max(0, bytes - usedBytes) / Math.max(1, savers);
+    public boolean holds(long usedBytes, long usedFiles) {
+        return usedBytes <= bytes && usedFiles <= files;
     }
 }

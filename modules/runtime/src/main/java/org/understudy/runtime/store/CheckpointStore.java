@@ -1,16 +1,24 @@
 package org.understudy.runtime.store;
 
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
+import java.util.ArrayList;
 import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import java.util.zip.CRC32C;
 import java.util.zip.CheckedInputStream;
 import java.util.zip.CheckedOutputStream;
 import org.apache.commons.io.IOUtils;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.CreateFlag;
+import org.apache.hadoop.fs.FSDataInputStream;
+import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.permission.FsPermission;
@@ -64,12 +72,61 @@ public final class CheckpointStore {
         return CheckpointRoom.measure(fs, folder);
     }
 
-    public Checkpoint save(String name, MapOutputFiles output, Progressable progress) throws IOException {
+    public void delete(String name) throws IOException {
+        fs.delete(new Path(folder, name), false);
+    }
+
+    /** Each file's size, by name. */
+    public Map<String, Long> list() throws IOException {
+        return Stream.of(fs.listStatus(folder))
+                .collect(Collectors.toMap(file -> file.getPath().getName(), FileStatus::getLen));
+    }
+
+    public Checkpoint save(String name, PieceFiles output, Progressable progress) throws IOException {
+        try (CheckedOutputStream out = new CheckedOutputStream(create(name, output.bytes(), progress), new CRC32C())) {
+            long indexBytes = Files.copy(output.index(), out);
+            long dataBytes = Files.copy(output.data(), out);
+            return new Checkpoint(
+                    name, 0, indexBytes, dataBytes, out.getChecksum().getValue());
+        }
+    }
+
+    /** Copies the checkpoints into one new file, and gives their places there. Their checksums go with them. */
+    public List<Checkpoint> join(String name, List<Checkpoint> checkpoints, Progressable progress) throws IOException {
+        List<Checkpoint> moved = new ArrayList<>();
+        long offset = 0;
+        try (OutputStream out =
+                create(name, checkpoints.stream().mapToLong(Checkpoint::bytes).sum(), progress)) {
+            for (Checkpoint checkpoint : checkpoints) {
+                try (InputStream in = open(checkpoint)) {
+                    copy(in, checkpoint.bytes(), out, progress);
+                }
+                moved.add(checkpoint.movedTo(name, offset));
+                offset += checkpoint.bytes();
+            }
+        }
+        return List.copyOf(moved);
+    }
+
+    /** Fails unless it read exactly the bytes that were saved. */
+    public void restore(Checkpoint checkpoint, PieceFiles target, Progressable progress) throws IOException {
+        try (CheckedInputStream in = new CheckedInputStream(open(checkpoint), new CRC32C());
+                OutputStream index = Files.newOutputStream(target.index());
+                OutputStream data = Files.newOutputStream(target.data())) {
+            copy(in, checkpoint.indexBytes(), index, progress);
+            copy(in, checkpoint.dataBytes(), data, progress);
+            if (in.getChecksum().getValue() != checkpoint.checksum()) {
+                throw new IOException("Checkpoint " + checkpoint.file() + " is corrupt");
+            }
+        }
+    }
+
+    OutputStream create(String name, long bytes, Progressable progress) throws IOException {
         Path file = new Path(folder, name);
         // A quota is charged for a whole block while it is being written.
-        long blockSize = Math.min(fs.getDefaultBlockSize(file), (output.bytes() / MEBIBYTE + 1) * MEBIBYTE);
+        long blockSize = Math.min(fs.getDefaultBlockSize(file), (bytes / MEBIBYTE + 1) * MEBIBYTE);
         // Not recursive: a worker that thaws after the job's end must not bring its staging folder back.
-        OutputStream created = fs.createNonRecursive(
+        return fs.createNonRecursive(
                 file,
                 new FsPermission((short) 0600),
                 EnumSet.of(CreateFlag.CREATE, CreateFlag.NO_LOCAL_WRITE),
@@ -77,37 +134,33 @@ public final class CheckpointStore {
                 REPLICATION,
                 blockSize,
                 progress);
-        try (CheckedOutputStream out = new CheckedOutputStream(created, new CRC32C())) {
-            long indexBytes = Files.copy(output.index(), out);
-            long dataBytes = Files.copy(output.data(), out);
-            return new Checkpoint(name, indexBytes, dataBytes, out.getChecksum().getValue());
+    }
+
+    byte[] read(String name) throws IOException {
+        try (InputStream in = fs.open(new Path(folder, name))) {
+            return in.readAllBytes();
         }
     }
 
-    /** Fails unless it read exactly the bytes that were saved. */
-    public void restore(Checkpoint checkpoint, MapOutputFiles target, Progressable progress) throws IOException {
-        try (CheckedInputStream in =
-                new CheckedInputStream(fs.open(new Path(folder, checkpoint.file())), new CRC32C())) {
-            long bytes = copy(in, checkpoint.indexBytes(), target.index(), progress)
-                    + copy(in, checkpoint.dataBytes(), target.data(), progress);
-            if (bytes != checkpoint.bytes() || in.getChecksum().getValue() != checkpoint.checksum()) {
-                throw new IOException("Checkpoint " + checkpoint.file() + " is truncated or corrupt");
-            }
+    private InputStream open(Checkpoint checkpoint) throws IOException {
+        FSDataInputStream in = fs.open(new Path(folder, checkpoint.file()));
+        try {
+            in.seek(checkpoint.offset());
+        } catch (IOException e) {
+            in.close();
+            throw e;
         }
+        return in;
     }
 
-    private static long copy(InputStream in, long length, java.nio.file.Path target, Progressable progress)
-            throws IOException {
+    private static void copy(InputStream in, long length, OutputStream out, Progressable progress) throws IOException {
         byte[] buffer = new byte[BUFFER_BYTES];
-        try (OutputStream out = Files.newOutputStream(target)) {
-            long copied = 0;
-            long step = 1;
-            while (copied < length && step > 0) {
-                step = IOUtils.copyLarge(in, out, 0, Math.min(MEBIBYTE, length - copied), buffer);
-                copied += step;
-                progress.progress();
+        for (long left = length; left > 0; left -= MEBIBYTE) {
+            long step = Math.min(MEBIBYTE, left);
+            if (IOUtils.copyLarge(in, out, 0, step, buffer) < step) {
+                throw new EOFException("A checkpoint is truncated");
             }
-            return copied;
+            progress.progress();
         }
     }
 }

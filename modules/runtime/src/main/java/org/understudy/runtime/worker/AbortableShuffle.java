@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicLong;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapred.JobID;
 import org.apache.hadoop.mapred.RawKeyValueIterator;
@@ -17,6 +18,7 @@ import org.apache.hadoop.mapreduce.task.reduce.MergeManager;
 import org.apache.hadoop.mapreduce.task.reduce.MergeManagerImpl;
 import org.apache.hadoop.mapreduce.task.reduce.Shuffle;
 import org.jspecify.annotations.Nullable;
+import org.understudy.core.piece.Partition;
 
 /**
  * Hadoop's shuffle with fetches that can be called off. Stock fetchers wait three minutes on a frozen node whatever
@@ -25,7 +27,24 @@ import org.jspecify.annotations.Nullable;
 final class AbortableShuffle<K, V> implements ShuffleConsumerPlugin<K, V> {
     private static final int EVENTS_A_CALL = 10_000;
 
+    private final AtomicLong bytes = new AtomicLong();
+    private final AtomicLong fingerprint = new AtomicLong();
     private @Nullable Context<K, V> context;
+
+    /** For a shuffle whose partition pieces will read: the number that sets it apart. */
+    private @Nullable Integer forPieces;
+
+    static <K, V> AbortableShuffle<K, V> forPieces(Context<K, V> reduce, int number) {
+        AbortableShuffle<K, V> shuffle = new AbortableShuffle<>();
+        shuffle.init(reduce);
+        shuffle.forPieces = number;
+        return shuffle;
+    }
+
+    /** What was fetched. The order of arrival does not show in it. */
+    Partition partition() {
+        return new Partition(bytes.get(), fingerprint.get());
+    }
 
     /** A job that brings a shuffle of its own keeps it. */
     static void install(JobConf conf) {
@@ -49,7 +68,10 @@ final class AbortableShuffle<K, V> implements ShuffleConsumerPlugin<K, V> {
         List<Thread> fetchers = new ArrayList<>();
         try (ShuffleClient client =
                 new ShuffleClient(reduce.getJobConf(), reduce.getReduceTask().getShuffleSecret())) {
-            MapOutputFetcher<K, V> fetcher = new MapOutputFetcher<>(reduce, plan, merger, client);
+            MapOutputFetcher<K, V> fetcher = new MapOutputFetcher<>(reduce, plan, merger, client, (size, checksum) -> {
+                bytes.addAndGet(size);
+                fingerprint.addAndGet(checksum);
+            });
             for (int id = 1; id <= reduce.getJobConf().getInt(MRJobConfig.SHUFFLE_PARALLEL_COPIES, 5); id++) {
                 int number = id;
                 Thread thread = new Thread(() -> fetcher.fetchUntilDone(number), "fetcher#" + id);
@@ -100,14 +122,20 @@ final class AbortableShuffle<K, V> implements ShuffleConsumerPlugin<K, V> {
     }
 
     private MergeManager<K, V> merger(Context<K, V> reduce, FetchPlan plan) {
+        // The attempt's id names the merge's scratch folder, and workers on one node may fetch for the same attempt.
+        org.apache.hadoop.mapreduce.TaskAttemptID owner = forPieces == null
+                ? reduce.getReduceId()
+                : new org.apache.hadoop.mapreduce.TaskAttemptID(
+                        reduce.getReduceId().getTaskID(), forPieces);
+        // A combiner would run as often as memory happened to fill, and so move the records' positions.
         return new MergeManagerImpl<>(
-                reduce.getReduceId(),
+                owner,
                 reduce.getJobConf(),
                 reduce.getLocalFS(),
                 reduce.getLocalDirAllocator(),
                 reduce.getReporter(),
                 reduce.getCodec(),
-                reduce.getCombinerClass(),
+                forPieces == null ? reduce.getCombinerClass() : null,
                 reduce.getCombineCollector(),
                 reduce.getSpilledRecordsCounter(),
                 reduce.getReduceCombineInputCounter(),

@@ -14,13 +14,13 @@ import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.understudy.runtime.store.MapOutputFiles;
+import org.understudy.runtime.store.PieceFiles;
 
 /** The output of the pieces on this worker's disks. */
 final class LocalPieces {
     private static final Logger LOG = LoggerFactory.getLogger(LocalPieces.class);
 
-    private final Map<Long, MapOutputFiles> outputs = new ConcurrentHashMap<>();
+    private final Map<Long, PieceFiles> outputs = new ConcurrentHashMap<>();
     private final JobConf job;
     private final String worker;
 
@@ -29,14 +29,14 @@ final class LocalPieces {
         this.worker = worker;
     }
 
-    static MapOutputFiles written(MapOutputFile names) throws IOException {
-        return new MapOutputFiles(local(names.getOutputIndexFile()), local(names.getOutputFile()));
+    static PieceFiles written(MapOutputFile names) throws IOException {
+        return new PieceFiles(local(names.getOutputIndexFile()), local(names.getOutputFile()));
     }
 
     /** Picks a disk with room and makes the folder. */
-    static MapOutputFiles toWrite(MapOutputFile names, long bytes) throws IOException {
+    static PieceFiles toWrite(MapOutputFile names, long bytes) throws IOException {
         Path data = local(names.getOutputFileForWrite(bytes));
-        return new MapOutputFiles(Path.of(data + ".index"), data);
+        return new PieceFiles(Path.of(data + ".index"), data);
     }
 
     /** Hadoop names a task's files by its attempt, which all its pieces share, even in other workers of this node. */
@@ -53,24 +53,24 @@ final class LocalPieces {
         FieldUtils.writeField(task, "mapOutputFile", namesOf("piece_" + piece), true);
     }
 
-    void add(long piece, MapOutputFiles output) {
+    void add(long piece, PieceFiles output) {
         outputs.put(piece, output);
     }
 
     /** The files are the caller's from now on. */
     @Nullable
-    MapOutputFiles take(long piece) {
+    PieceFiles take(long piece) {
         return outputs.remove(piece);
     }
 
     void drop(long piece) {
-        MapOutputFiles output = take(piece);
+        PieceFiles output = take(piece);
         if (output != null) {
             discard(output);
         }
     }
 
-    static void discard(MapOutputFiles output) {
+    static void discard(PieceFiles output) {
         try {
             output.delete();
         } catch (IOException e) {

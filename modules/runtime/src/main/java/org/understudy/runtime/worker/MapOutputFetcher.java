@@ -4,10 +4,14 @@ import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.UUID;
 import java.util.stream.Collectors;
+import java.util.zip.CRC32C;
+import java.util.zip.CheckedInputStream;
 import org.apache.hadoop.io.WritableUtils;
 import org.apache.hadoop.mapred.ShuffleConsumerPlugin;
 import org.apache.hadoop.mapred.TaskAttemptID;
@@ -33,16 +37,24 @@ final class MapOutputFetcher<K, V> {
     private final MergeManager<K, V> merger;
     private final ShuffleClient client;
     private final ShuffleClientMetrics metrics;
+    private final Tally tally;
+
+    /** Hears of each map output that is kept: its size before compression, and a checksum of its map and bytes. */
+    interface Tally {
+        void add(long size, long checksum);
+    }
 
     MapOutputFetcher(
             ShuffleConsumerPlugin.Context<K, V> reduce,
             FetchPlan plan,
             MergeManager<K, V> merger,
-            ShuffleClient client) {
+            ShuffleClient client,
+            Tally tally) {
         this.reduce = reduce;
         this.plan = plan;
         this.merger = merger;
         this.client = client;
+        this.tally = tally;
         this.metrics = ShuffleClientMetrics.create(reduce.getReduceId(), reduce.getJobConf());
     }
 
@@ -96,9 +108,12 @@ final class MapOutputFetcher<K, V> {
         if (output == null) {
             return false;
         }
+        // Not CRC-32: the bytes end in their own, which would make every sum the same.
+        CRC32C checksum = new CRC32C();
         try {
             long padded = header.length() + CryptoUtils.cryptoPadding(reduce.getJobConf());
-            InputStream body = IntermediateEncryptedStream.wrapIfNecessary(reduce.getJobConf(), in, padded, null);
+            InputStream body = new CheckedInputStream(
+                    IntermediateEncryptedStream.wrapIfNecessary(reduce.getJobConf(), in, padded, null), checksum);
             output.shuffle(
                     new MapHost(host, host), body, header.length(), header.rawLength(), metrics, reduce.getReporter());
         } catch (IOException | RuntimeException | InternalError e) {
@@ -108,11 +123,11 @@ final class MapOutputFetcher<K, V> {
             throw new IOException(e);
         }
         awaited.remove(header.map());
-        keep(header, output);
+        keep(header, output, checksum.getValue());
         return true;
     }
 
-    private void keep(Header header, MapOutput<K, V> output) {
+    private void keep(Header header, MapOutput<K, V> output, long checksum) {
         if (!plan.claim(header.map())) {
             output.abort();
             return;
@@ -125,6 +140,11 @@ final class MapOutputFetcher<K, V> {
         reduce.getShuffledMapsCounter().increment(1);
         reduce.getReduceShuffleBytes().increment(header.length());
         metrics.successFetch();
+        ByteBuffer identity = ByteBuffer.allocate(2 * Long.BYTES + Integer.BYTES)
+                .putInt(header.map().getTaskID().getId())
+                .putLong(header.length())
+                .putLong(checksum);
+        tally.add(header.rawLength(), UUID.nameUUIDFromBytes(identity.array()).getLeastSignificantBits());
         plan.count();
     }
 

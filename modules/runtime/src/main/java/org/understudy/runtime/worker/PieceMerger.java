@@ -26,7 +26,7 @@ import org.apache.hadoop.util.Progress;
 import org.apache.hadoop.util.Progressable;
 import org.apache.hadoop.util.ReflectionUtils;
 import org.jspecify.annotations.Nullable;
-import org.understudy.runtime.store.MapOutputFiles;
+import org.understudy.runtime.store.PieceFiles;
 
 /** Merges the sorted output of pieces, partition by partition, as a stock map merges its spills. */
 final class PieceMerger<K, V> {
@@ -60,10 +60,10 @@ final class PieceMerger<K, V> {
                 : null;
     }
 
-    void merge(List<MapOutputFiles> parts, MapOutputFiles output)
+    void merge(List<PieceFiles> parts, PieceFiles output)
             throws IOException, InterruptedException, ClassNotFoundException {
         List<SpillRecord> indexes = new ArrayList<>();
-        for (MapOutputFiles part : parts) {
+        for (PieceFiles part : parts) {
             indexes.add(new SpillRecord(path(part.index()), conf));
         }
         Task.CombinerRunner<K, V> combiner = parts.size() < conf.getInt(MRJobConfig.MAP_COMBINE_MIN_SPILLS, 3)
@@ -85,7 +85,7 @@ final class PieceMerger<K, V> {
         merged.writeToFile(path(output.index()), conf);
     }
 
-    private RawKeyValueIterator sorted(List<MapOutputFiles> parts, List<SpillRecord> indexes, int partition)
+    private RawKeyValueIterator sorted(List<PieceFiles> parts, List<SpillRecord> indexes, int partition)
             throws IOException {
         List<Merger.Segment<K, V>> segments = new ArrayList<>();
         for (int part = 0; part < parts.size(); part++) {

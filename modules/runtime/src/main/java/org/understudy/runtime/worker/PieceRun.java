@@ -1,12 +1,16 @@
 package org.understudy.runtime.worker;
 
+import java.nio.file.Files;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Consumer;
 import org.apache.commons.lang3.reflect.MethodUtils;
+import org.apache.hadoop.fs.LocalDirAllocator;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapred.MapTask;
+import org.apache.hadoop.mapred.ReduceTask;
 import org.apache.hadoop.mapred.Task;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.understudy.core.piece.Range;
@@ -14,38 +18,27 @@ import org.understudy.runtime.protocol.Command;
 import org.understudy.runtime.protocol.Heartbeat;
 import org.understudy.runtime.protocol.Report;
 import org.understudy.runtime.protocol.Wire;
-import org.understudy.runtime.store.MapOutputFiles;
+import org.understudy.runtime.store.PieceFiles;
 
-/** A stock map task run on part of its split. Its sorted output stays on this disk, and is saved in the background. */
+/** A stock task run on part of its input. Its output stays on this disk, and is saved in the background. */
 final class PieceRun implements Work {
     private static final Logger LOG = LoggerFactory.getLogger(PieceRun.class);
 
     private final Command.RunPiece command;
-    private final TaskEnvironment environment;
-    private final LocalPieces pieces;
-    private final SortBufferSize sortBuffer;
-    private final Saver saver;
-    private final Consumer<Report> master;
-    private final MapTask task;
-    private final PieceTracker tracker;
+    private final Workbench bench;
+    private final Task task;
+    private final Range range;
+    private final PieceClock clock;
     private final PieceUmbilical umbilical;
+    private volatile @Nullable Tracker tracker;
 
-    PieceRun(
-            Command.RunPiece command,
-            TaskEnvironment environment,
-            LocalPieces pieces,
-            SortBufferSize sortBuffer,
-            Saver saver,
-            Consumer<Report> master) {
+    PieceRun(Command.RunPiece command, Workbench bench) {
         this.command = command;
-        this.environment = environment;
-        this.pieces = pieces;
-        this.sortBuffer = sortBuffer;
-        this.saver = saver;
-        this.master = master;
-        this.task = command.task().unpackInto(new MapTask());
-        this.tracker = new PieceTracker(new Range(command.start(), command.end()), command.limit(), System::nanoTime);
-        this.umbilical = new PieceUmbilical(master);
+        this.bench = bench;
+        this.task = command.task().unpackInto(command.map() ? new MapTask() : new ReduceTask());
+        this.range = new Range(command.start(), command.end());
+        this.clock = new PieceClock(command.limit(), System::nanoTime);
+        this.umbilical = new PieceUmbilical(bench, false);
     }
 
     @Override
@@ -53,9 +46,14 @@ final class PieceRun implements Work {
         return task;
     }
 
+    @Override
+    public boolean readsHeldPartition() {
+        return !command.map();
+    }
+
     void endEarly(long piece) {
         if (piece == command.piece()) {
-            tracker.endEarly();
+            clock.endEarly();
         }
     }
 
@@ -63,13 +61,12 @@ final class PieceRun implements Work {
     public Optional<Report> run() throws Exception {
         long started = System.nanoTime();
         LOG.info("Piece {} of {} starts at byte {}", command.piece(), task.getTaskID(), command.start());
-        JobConf conf = environment.prepare(task);
-        pieces.redirectOutput(task, command.piece());
-        sortBuffer.fit(conf);
+        JobConf conf = bench.environment().prepare(task);
+        bench.pieces().redirectOutput(task, command.piece());
         OwnProcess.install(conf);
-        PieceInput.install(conf, tracker);
+        PieceFiles output;
         try {
-            task.run(conf, umbilical.asProtocol());
+            output = command.map() ? map(conf) : reduce(conf);
         } catch (Exception e) {
             // Side files show as a commit that is refused, or as a clash with those of another piece.
             if (wroteSideFiles()) {
@@ -77,31 +74,75 @@ final class PieceRun implements Work {
             }
             throw e;
         }
-        long finished = System.nanoTime();
-        MapOutputFiles output = LocalPieces.written(task.getMapOutputFile());
-        pieces.add(command.piece(), output);
-        sortBuffer.observe(umbilical.counters());
-
-        Duration fixedCost = Duration.ofNanos(tracker.firstRecordAt(finished) - started);
-        Duration computation =
-                Duration.ofNanos(finished - started).minus(fixedCost).minus(tracker.timeReading());
-        // Before the save starts, so that the master hears of the two in order.
-        master.accept(new Report.PieceFinished(
-                tracker.end(),
-                fixedCost,
-                tracker.timeReading(),
-                computation.isNegative() ? Duration.ZERO : computation,
-                new Wire.Packed(umbilical.counters())));
-        if (command.save()) {
-            saver.save(command.piece(), () -> output, command.atHome() ? () -> {} : () -> pieces.drop(command.piece()));
-        }
+        finish(output, Objects.requireNonNull(tracker), started);
         return Optional.empty();
     }
 
     @Override
     public Heartbeat.Activity activity(long number) {
-        long position = tracker.position();
+        Tracker known = tracker;
+        long position = known == null ? -1 : known.position();
         return new Heartbeat.Activity(number, position, -1, position + umbilical.statusUpdates());
+    }
+
+    private PieceFiles map(JobConf conf) throws Exception {
+        PieceTracker lines = new PieceTracker(range, clock);
+        tracker = lines;
+        PieceInput.install(conf, lines);
+        if (conf.getNumReduceTasks() == 0) {
+            PieceFiles output = runCapturing(conf);
+            Files.createFile(output.index());
+            return output;
+        }
+        bench.sortBuffer().fit(conf);
+        task.run(conf, umbilical.asProtocol());
+        bench.sortBuffer().observe(umbilical.counters());
+        return LocalPieces.written(task.getMapOutputFile());
+    }
+
+    private PieceFiles reduce(JobConf conf) throws Exception {
+        HeldPartition.Fetched input = bench.partition().get();
+        KeyRange groups = new KeyRange(input.records(), range, input.partition().bytes(), clock);
+        tracker = groups;
+        groups.seek();
+        HeldPartition.serve(conf, groups);
+        PieceFiles output = runCapturing(conf);
+        groups.drain();
+        Files.write(output.index(), groups.bounds());
+        return output;
+    }
+
+    private PieceFiles runCapturing(JobConf conf) throws Exception {
+        PieceFiles output = LocalPieces.toWrite(task.getMapOutputFile(), LocalDirAllocator.SIZE_UNKNOWN);
+        Stitchable format = Stitchable.of(conf, PieceOutput.usesNewApi(conf, task));
+        PieceOutput.install(conf, task, destination -> format.capture(output.data()));
+        task.run(conf, umbilical.asProtocol());
+        return output;
+    }
+
+    private void finish(PieceFiles output, Tracker input, long started) {
+        long finished = System.nanoTime();
+        long piece = command.piece();
+        bench.pieces().add(piece, output);
+        Duration fixedCost = Duration.ofNanos(clock.startedAt(finished) - started);
+        Duration work = Duration.ofNanos(finished - started).minus(fixedCost);
+        Duration computation = work.minus(input.timeReading());
+        // Before the offer, so that the master hears of the two in order.
+        bench.master()
+                .accept(new Report.PieceFinished(
+                        input.end(),
+                        fixedCost,
+                        input.timeReading(),
+                        computation.isNegative() ? Duration.ZERO : computation,
+                        new Wire.Packed(umbilical.counters())));
+        if (command.save()) {
+            bench.saver()
+                    .offer(
+                            piece,
+                            () -> output,
+                            work,
+                            command.atHome() ? () -> {} : () -> bench.pieces().drop(piece));
+        }
     }
 
     private boolean wroteSideFiles() {

@@ -1,6 +1,7 @@
 package org.understudy.runtime.worker;
 
 import java.io.IOException;
+import java.time.Duration;
 import java.util.Optional;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.commons.lang3.reflect.MethodUtils;
@@ -28,17 +29,24 @@ final class WholeRun implements Work {
     private static final double READING_SHARE = 0.667;
 
     private final Command.RunWhole command;
-    private final TaskEnvironment environment;
-    private final TaskUmbilicalProtocol umbilical;
-    private final Saver saver;
+    private final Workbench bench;
     private final Task task;
 
-    WholeRun(Command.RunWhole command, TaskEnvironment environment, TaskUmbilicalProtocol umbilical, Saver saver) {
+    WholeRun(Command.RunWhole command, Workbench bench) {
         this.command = command;
-        this.environment = environment;
-        this.umbilical = umbilical;
-        this.saver = saver;
+        this.bench = bench;
         this.task = command.task().unpackInto(command.map() ? new MapTask() : new ReduceTask());
+    }
+
+    /** Says whether the attempt succeeded. Either way the master has heard through the umbilical. */
+    static boolean runAttempt(Task task, JobConf conf, TaskUmbilicalProtocol umbilical) throws IOException {
+        try {
+            task.run(conf, umbilical);
+            return true;
+        } catch (Throwable e) {
+            fail(task, e, conf, umbilical);
+            return false;
+        }
     }
 
     @Override
@@ -48,32 +56,29 @@ final class WholeRun implements Work {
 
     @Override
     public Optional<Report> run() throws IOException {
-        JobConf conf = environment.prepare(task);
-        environment.publish(conf);
+        long started = System.nanoTime();
+        JobConf conf = bench.environment().prepare(task);
+        bench.environment().publish(conf);
         if (!command.map()) {
             AbortableShuffle.install(conf);
         }
-        try {
-            task.run(conf, umbilical);
-        } catch (Throwable e) {
-            fail(e, conf);
-            return Optional.empty();
-        }
         Long piece = command.saveAs();
-        if (piece != null) {
-            saver.save(piece, () -> LocalPieces.written(task.getMapOutputFile()), () -> {});
+        if (runAttempt(task, conf, bench.umbilical()) && piece != null) {
+            Duration work = Duration.ofNanos(System.nanoTime() - started);
+            bench.saver().offer(piece, () -> LocalPieces.written(task.getMapOutputFile()), work, () -> {});
         }
         return Optional.empty();
     }
 
     @Override
     public Heartbeat.Activity activity(long number) {
-        boolean sorts = command.map() && environment.job().getNumReduceTasks() > 0;
+        boolean sorts = command.map() && bench.environment().job().getNumReduceTasks() > 0;
         double share = task.getProgress().get() / (sorts ? READING_SHARE : 1);
         return new Heartbeat.Activity(number, -1, Math.min(1, share), 0);
     }
 
-    private void fail(Throwable cause, JobConf conf) throws IOException {
+    private static void fail(Task task, Throwable cause, JobConf conf, TaskUmbilicalProtocol umbilical)
+            throws IOException {
         LOG.warn("Exception running {}", task.getTaskID(), cause);
         if (ShutdownHookManager.get().isShutdownInProgress()) {
             return;

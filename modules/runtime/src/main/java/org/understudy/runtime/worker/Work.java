@@ -5,9 +5,13 @@ import org.apache.hadoop.mapred.Task;
 import org.understudy.runtime.protocol.Heartbeat;
 import org.understudy.runtime.protocol.Report;
 
-/** One thing that occupies a worker: a whole attempt, a piece or an assembly. */
+/** One thing that occupies a worker: a whole attempt, a shuffle, a piece, an assembly or a stitch. */
 interface Work {
     Task task();
+
+    default boolean readsHeldPartition() {
+        return false;
+    }
 
     /** Gives what the master must hear of its end. */
     Optional<Report> run() throws Exception;

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.stream.Stream;
@@ -33,13 +34,11 @@ final class Worker {
     private final TaskEnvironment environment;
     private final DataNodeGuard guard = new DataNodeGuard();
     private final BlockingQueue<Numbered> queue = new LinkedBlockingQueue<>();
-    private final TaskUmbilicalProtocol umbilical;
+
     private final MasterLink link;
-    private final CheckpointStore store;
-    private final Saver saver;
-    private final LocalPieces pieces;
+    private final Workbench bench;
     private final List<URI> fileSystems;
-    private final SortBufferSize sortBuffer = new SortBufferSize();
+
     private volatile @Nullable Numbered current;
     private @Nullable PieceRun latestPiece;
     private long commandsSeen;
@@ -50,13 +49,20 @@ final class Worker {
         JobConf job = environment.job();
         WorkerProtocol master = environment.connect(
                 WorkerProtocol.class, WorkerProtocol.VERSION, masterAddress, MasterLink.impatient(job));
-        umbilical = environment.connect(
+        TaskUmbilicalProtocol umbilical = environment.connect(
                 TaskUmbilicalProtocol.class, TaskUmbilicalProtocol.versionID, umbilicalAddress, job);
         link = new MasterLink(master, environment.workerName(), this::activity, this::accept);
         fileSystems = fileSystemsOf(job);
-        store = CheckpointStore.open(job, guard);
-        saver = new Saver(store, environment.workerName(), link::report);
-        pieces = new LocalPieces(job, environment.workerName());
+        CheckpointStore store = CheckpointStore.open(job, guard);
+        bench = new Workbench(
+                environment,
+                umbilical,
+                link::report,
+                store,
+                new Saver(store, environment.workerName(), link::report),
+                new LocalPieces(job, environment.workerName()),
+                new SortBufferSize(),
+                new HeldPartition());
     }
 
     /** Never returns: the link ends the JVM when the master says so. */
@@ -72,6 +78,9 @@ final class Worker {
             log.switchTo(next.work().task().getTaskID());
             try {
                 guardFileSystems();
+                if (!next.work().readsHeldPartition()) {
+                    bench.partition().drop();
+                }
                 next.work().run().ifPresent(link::report);
             } catch (Throwable e) {
                 LOG.error("The work on {} failed", next.work().task().getTaskID(), e);
@@ -86,20 +95,34 @@ final class Worker {
 
     private void accept(Reply.Proceed reply) {
         guard.setDeadHosts(reply.deadHosts());
-        saver.allow(reply.saveAllowance());
         for (Command command : reply.commands()) {
             commandsSeen++;
-            if (command instanceof Command.RunWhole whole) {
-                queue.add(new Numbered(commandsSeen, new WholeRun(whole, environment, umbilical, saver)));
-            } else if (command instanceof Command.RunPiece piece) {
-                latestPiece = new PieceRun(piece, environment, pieces, sortBuffer, saver, link::report);
-                queue.add(new Numbered(commandsSeen, latestPiece));
-            } else if (command instanceof Command.Assemble assemble) {
-                queue.add(new Numbered(commandsSeen, new Assembly(assemble, environment, pieces, store)));
-            } else if (command instanceof Command.EndPiece end && latestPiece != null) {
-                latestPiece.endEarly(end.piece());
+            if (command instanceof Command.EndPiece end) {
+                Optional.ofNullable(latestPiece).ifPresent(piece -> piece.endEarly(end.piece()));
+            } else if (command instanceof Command.Save save) {
+                bench.saver().save(save.piece());
+            } else if (command instanceof Command.SkipSave skip) {
+                bench.saver().skip(skip.piece());
+            } else if (command instanceof Command.Compact compact) {
+                bench.saver().compact(compact);
+            } else {
+                queue.add(new Numbered(commandsSeen, workFor(command)));
             }
         }
+    }
+
+    private Work workFor(Command command) {
+        if (command instanceof Command.RunWhole whole) {
+            return new WholeRun(whole, bench);
+        } else if (command instanceof Command.RunPiece piece) {
+            latestPiece = new PieceRun(piece, bench);
+            return latestPiece;
+        } else if (command instanceof Command.Shuffle shuffle) {
+            return new ShuffleRun(shuffle, bench);
+        } else if (command instanceof Command.Stitch stitch) {
+            return new Stitch(stitch, bench);
+        }
+        return new Assembly((Command.Assemble) command, bench);
     }
 
     private Heartbeat.Activity activity() {

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.nio.file.Files;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import net.jqwik.api.Arbitraries;
@@ -68,8 +67,9 @@ class PieceInputTest {
             List<String> records = new ArrayList<>();
             int pieces = 0;
             for (long start = 0; start < split.length; pieces++) {
-                PieceTracker tracker = tracker(start, split.length);
-                tracker.endEarly();
+                PieceClock clock = PieceClock.endless();
+                clock.endEarly();
+                PieceTracker tracker = new PieceTracker(new Range(start, split.length), clock);
                 records.addAll(split.read(tracker));
                 assertThat(tracker.end()).isGreaterThan(start);
                 start = tracker.end();
@@ -80,7 +80,7 @@ class PieceInputTest {
     }
 
     private static PieceTracker tracker(long start, long end) {
-        return new PieceTracker(new Range(start, end), Duration.ofDays(1), () -> 0);
+        return new PieceTracker(new Range(start, end), PieceClock.endless());
     }
 
     /** A split that leaves {@code margin} bytes of its file to others at each end, where there is room. */

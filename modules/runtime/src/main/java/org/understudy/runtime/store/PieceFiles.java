@@ -6,15 +6,18 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Objects;
 
-/** Sorted map output on a local disk: Hadoop's {@code file.out} and its index. */
-public record MapOutputFiles(Path index, Path data) {
+/**
+ * A piece's output on a local disk. For the shuffle it is Hadoop's {@code file.out} and its index; for an output file,
+ * the records and, in a reduce, the bounds of their input.
+ */
+public record PieceFiles(Path index, Path data) {
     public long bytes() throws IOException {
         return Files.size(index) + Files.size(data);
     }
 
     /** Second names for the same files, which stay readable when the first are moved or deleted. */
-    public MapOutputFiles link(String suffix) throws IOException {
-        return new MapOutputFiles(
+    public PieceFiles link(String suffix) throws IOException {
+        return new PieceFiles(
                 Files.createLink(Path.of(index + suffix), index), Files.createLink(Path.of(data + suffix), data));
     }
 

@@ -1,0 +1,31 @@
+package org.understudy.core.piece;
+
+/** Weighs the time that saving some output takes against the work that it protects. Times are in seconds. */
+public final class SaveBudget {
+    /** Up to this size a save costs what any file does, and the checkpoint interval has paid for that. */
+    private static final long SMALL_BYTES = 4 << 20;
+
+    private static final double ASSUMED_BYTES_PER_SECOND = 100e6;
+    private static final double WEIGHT_OF_NEWEST = 0.3;
+
+    private double bytesPerSecond = ASSUMED_BYTES_PER_SECOND;
+
+    /** Takes a finished save. */
+    public void observe(long bytes, double seconds) {
+        if (bytes > SMALL_BYTES && seconds > 0) {
+            bytesPerSecond += WEIGHT_OF_NEWEST * (bytes / seconds - bytesPerSecond);
+        }
+    }
+
+    /**
+     * Whether saving costs no more than the budget, or no more than the loss to be expected without it.
+     *
+     * @param work how long the output took to make
+     * @param exposed for how much longer the job will need it
+     */
+    public boolean allows(long bytes, double work, double failuresPerHour, double exposed) {
+        double chanceOfLoss = -Math.expm1(-failuresPerHour * exposed / 3600);
+        return bytes <= SMALL_BYTES
+                || bytes / bytesPerSecond <= work * Math.max(CheckpointInterval.COST_BUDGET, chanceOfLoss);
+    }
+}

@@ -1,0 +1,226 @@
+package org.understudy.runtime.master;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
+import java.util.stream.Collectors;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.understudy.core.event.PlanEvent;
+import org.understudy.core.job.TaskKey;
+import org.understudy.core.piece.Piece;
+import org.understudy.core.piece.Range;
+import org.understudy.runtime.protocol.Checkpoint;
+import org.understudy.runtime.protocol.LedgerEntry;
+import org.understudy.runtime.store.CheckpointStore;
+import org.understudy.runtime.store.Daemons;
+import org.understudy.runtime.store.LedgerFiles;
+import org.understudy.runtime.store.WatchedWrites;
+
+/**
+ * Writes the ledger's checkpoints down for the next master, takes up those of the last, and deletes the files that no
+ * entry needs. It is never waited for: what it has not written when the master dies is read again.
+ */
+final class DurableLedger {
+    private static final Logger LOG = LoggerFactory.getLogger(DurableLedger.class);
+    private static final int TASKS_A_SWEEP = 500;
+
+    /** The ledger's files are folded into one when there are this many, and one more for every eight checkpoints. */
+    private static final int FEWEST_FOLDED = 4;
+
+    /** A new master keeps a committed task only if Hadoop's history file has it, and that may lag by half a minute. */
+    private static final Duration KEPT_AFTER_COMMIT = Duration.ofMinutes(1);
+
+    private final JobFacts facts;
+    private final HadoopServices hadoop;
+    private final JobState state;
+    private final CheckpointStore store;
+    private final LedgerFiles files;
+    private final Executor background = Executors.newSingleThreadExecutor(Daemons.named("ledger"));
+    private final List<LedgerEntry> unwritten = new ArrayList<>();
+    private final Map<String, Long> written = new HashMap<>();
+    private final List<String> garbage = new ArrayList<>();
+    private final Deque<TaskKey> toSweep = new ArrayDeque<>();
+    private final Map<TaskKey, Instant> committedAt = new HashMap<>();
+    private long filesMade;
+    private boolean busy;
+    private boolean stopped;
+
+    DurableLedger(JobFacts facts, HadoopServices hadoop, JobState state, CheckpointStore store) {
+        this.facts = facts;
+        this.hadoop = hadoop;
+        this.state = state;
+        this.store = store;
+        this.files = new LedgerFiles(store);
+    }
+
+    /** Before the scheduler's first signal. */
+    void resume() {
+        state.scheduler().numberPiecesAfter((long) (facts.masterAttempt() - 1) << Integer.SIZE);
+        if (facts.masterAttempt() == 1) {
+            return;
+        }
+        Map<String, Long> present;
+        try {
+            present = store.list();
+        } catch (IOException e) {
+            LOG.warn("The checkpoints of earlier masters cannot be listed", e);
+            return;
+        }
+        List<LedgerEntry> adopted = files.read(present.keySet()).stream()
+                .filter(entry -> isWhole(entry.checkpoint(), present))
+                .filter(entry -> state.scheduler()
+                        .adopt(
+                                entry.taskKey(),
+                                entry.piece(),
+                                new Range(entry.start(), entry.end()),
+                                entry.partition()))
+                .toList();
+        adopted.forEach(state.results()::saved);
+        Set<String> used =
+                adopted.stream().map(entry -> entry.checkpoint().file()).collect(Collectors.toSet());
+        present.forEach((file, bytes) -> {
+            if (LedgerFiles.isLedger(file)) {
+                written.put(file, bytes);
+            } else if (!used.contains(file)) {
+                garbage.add(file);
+            }
+        });
+        long bytes =
+                adopted.stream().mapToLong(entry -> entry.end() - entry.start()).sum();
+        state.journal().accept(new PlanEvent.LedgerRead(state.journal().now(), adopted.size(), bytes));
+    }
+
+    void add(LedgerEntry entry) {
+        state.results().saved(entry);
+        unwritten.add(entry);
+    }
+
+    /** For a file that no entry names. */
+    void discard(String file) {
+        garbage.add(file);
+    }
+
+    long bytesUsed() {
+        return state.results().savedBytes()
+                + written.values().stream().mapToLong(Long::longValue).sum();
+    }
+
+    /** With one for the ledger file that is to come. */
+    long filesUsed() {
+        return state.results().savedFiles() + written.size() + garbage.size() + 1;
+    }
+
+    /** About once a second. */
+    void review() {
+        sweep();
+        if (busy || stopped || (unwritten.isEmpty() && garbage.isEmpty())) {
+            return;
+        }
+        boolean fold = !unwritten.isEmpty()
+                && written.size() >= FEWEST_FOLDED + state.results().savedFiles() / 8;
+        List<LedgerEntry> news = List.copyOf(unwritten);
+        List<LedgerEntry> entries = fold ? allEntries() : news;
+        List<String> obsolete = new ArrayList<>(garbage);
+        if (fold) {
+            obsolete.addAll(written.keySet());
+        }
+        int garbageTaken = garbage.size();
+        String name = LedgerFiles.name(facts.masterAttempt(), ++filesMade);
+        busy = true;
+        background.execute(() -> {
+            OptionalLong bytes = write(name, entries, obsolete);
+            hadoop.loop().execute(() -> {
+                busy = false;
+                if (bytes.isEmpty()) {
+                    garbage.add(name);
+                    return;
+                }
+                unwritten.subList(0, news.size()).clear();
+                garbage.subList(0, garbageTaken).clear();
+                obsolete.forEach(written::remove);
+                if (!entries.isEmpty()) {
+                    written.put(name, bytes.getAsLong());
+                }
+            });
+        });
+    }
+
+    /** The job is ending, and its folder is about to go. */
+    void stop() {
+        stopped = true;
+    }
+
+    /** Entries first, so that no file goes before the one that replaces it is named. Gives the bytes written. */
+    private OptionalLong write(String name, List<LedgerEntry> entries, List<String> obsolete) {
+        try {
+            long bytes = entries.isEmpty() ? 0 : WatchedWrites.run(progress -> files.write(name, entries, progress));
+            if (!obsolete.isEmpty()) {
+                hadoop.resourceManager().proveCurrent().get();
+                for (String file : obsolete) {
+                    store.delete(file);
+                }
+            }
+            return OptionalLong.of(bytes);
+        } catch (IOException | ExecutionException | InterruptedException | RuntimeException e) {
+            LOG.warn("Could not write {}: {}", name, e.toString());
+            return OptionalLong.empty();
+        }
+    }
+
+    private List<LedgerEntry> allEntries() {
+        return state.results().tasks().stream()
+                .flatMap(task -> {
+                    Set<Long> held = heldPieces(task);
+                    return state.results().entries(task).stream().filter(entry -> held.contains(entry.piece()));
+                })
+                .toList();
+    }
+
+    /** Takes the tasks in turn, and lets go of what the scheduler has dropped or no longer needs. */
+    private void sweep() {
+        if (toSweep.isEmpty()) {
+            toSweep.addAll(state.results().tasks());
+        }
+        Set<TaskKey> beingRead = state.roster().started().stream()
+                .filter(Roster.Started::readsCheckpoints)
+                .map(attempt -> attempt.key.task())
+                .collect(Collectors.toSet());
+        for (int swept = 0; swept < TASKS_A_SWEEP && !toSweep.isEmpty(); swept++) {
+            TaskKey task = toSweep.remove();
+            if (!beingRead.contains(task)) {
+                garbage.addAll(state.results().keepOnly(task, isLongCommitted(task) ? Set.of() : heldPieces(task)));
+            }
+        }
+    }
+
+    private Set<Long> heldPieces(TaskKey task) {
+        return state.scheduler().pieces(task).stream().map(Piece::id).collect(Collectors.toSet());
+    }
+
+    private boolean isLongCommitted(TaskKey task) {
+        if (!facts.commitsOutput(task.kind()) || state.roster().output(task) == null) {
+            return false;
+        }
+        Instant now = hadoop.loop().now();
+        return committedAt
+                .computeIfAbsent(task, unused -> now)
+                .plus(KEPT_AFTER_COMMIT)
+                .isBefore(now);
+    }
+
+    private static boolean isWhole(Checkpoint checkpoint, Map<String, Long> present) {
+        return present.getOrDefault(checkpoint.file(), -1L) >= checkpoint.offset() + checkpoint.bytes();
+    }
+}

@@ -1,0 +1,35 @@
+package org.understudy.runtime.protocol;
+
+import java.io.Serializable;
+import java.util.Optional;
+import org.understudy.core.job.TaskKey;
+import org.understudy.core.piece.Partition;
+
+/**
+ * All that another master needs to take up one checkpoint.
+ *
+ * @param partitionBytes with {@code fingerprint}, the input of a reduce's piece; both are 0 for a map's
+ */
+public record LedgerEntry(
+        boolean map,
+        int task,
+        long piece,
+        long start,
+        long end,
+        long partitionBytes,
+        long fingerprint,
+        Checkpoint checkpoint,
+        Wire.Packed counters)
+        implements Serializable {
+    public TaskKey taskKey() {
+        return map ? TaskKey.map(task) : TaskKey.reduce(task);
+    }
+
+    public Optional<Partition> partition() {
+        return map ? Optional.empty() : Optional.of(new Partition(partitionBytes, fingerprint));
+    }
+
+    public LedgerEntry at(Checkpoint moved) {
+        return new LedgerEntry(map, task, piece, start, end, partitionBytes, fingerprint, moved, counters);
+    }
+}

@@ -1,0 +1,37 @@
+package org.understudy.runtime.worker;
+
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.hadoop.mapred.Counters;
+import org.apache.hadoop.mapreduce.Counter;
+import org.apache.hadoop.mapreduce.TaskCounter;
+
+/** Adds up the counters of the runs that together did one task's work. */
+final class CounterSum {
+    /** Levels, not amounts: a task has the highest of its runs'. */
+    private static final List<TaskCounter> GAUGES = List.of(
+            TaskCounter.SPLIT_RAW_BYTES,
+            TaskCounter.PHYSICAL_MEMORY_BYTES,
+            TaskCounter.VIRTUAL_MEMORY_BYTES,
+            TaskCounter.COMMITTED_HEAP_BYTES);
+
+    private CounterSum() {}
+
+    static Counters of(List<Counters> runs) {
+        Counters total = new Counters();
+        Map<TaskCounter, Long> highest = new EnumMap<>(TaskCounter.class);
+        for (Counters run : runs) {
+            total.incrAllCounters(run);
+            // Looking a counter up by its name would make it.
+            for (Counter counter : run.getGroup(TaskCounter.class.getName())) {
+                TaskCounter kind = TaskCounter.valueOf(counter.getName());
+                if (GAUGES.contains(kind)) {
+                    highest.merge(kind, counter.getValue(), Math::max);
+                }
+            }
+        }
+        highest.forEach((gauge, value) -> total.findCounter(gauge).setValue(value));
+        return total;
+    }
+}

@@ -1,0 +1,125 @@
+package org.understudy.runtime.worker;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.List;
+import java.util.OptionalLong;
+import org.apache.hadoop.io.DataInputBuffer;
+import org.apache.hadoop.mapred.RawKeyValueIterator;
+import org.apache.hadoop.util.Progress;
+import org.understudy.core.piece.Range;
+
+/**
+ * The records of one piece of a reduce. The range {@code [a, b)} owns the groups that start in it, so reducing A..B
+ * and then B..C equals reducing A..C, wherever B is, and a piece can end early at the start of any group.
+ */
+final class KeyRange implements RawKeyValueIterator, Tracker {
+    private final SortedRecords records;
+    private final Range range;
+    private final long total;
+    private final PieceClock clock;
+    private final Progress progress = new Progress();
+    private boolean begun;
+    private boolean stopped;
+    private boolean draining;
+    private long from;
+
+    KeyRange(SortedRecords records, Range range, long total, PieceClock clock) {
+        this.records = records;
+        this.range = range;
+        this.total = total;
+        this.clock = clock;
+    }
+
+    /** Passes over the groups before the range, and gives the position of its first. */
+    long seek() throws IOException {
+        records.skipTo(range.start());
+        from = records.position();
+        stopped = !records.hasRecord() || from >= range.end();
+        return from;
+    }
+
+    @Override
+    public boolean next() throws IOException {
+        if (stopped) {
+            return false;
+        }
+        if (!begun) {
+            clock.start(clock.now());
+            begun = true;
+        } else if (records.nextPosition() >= range.end()
+                || (!draining && clock.isUp(range, records.nextPosition(), clock.now()))) {
+            stopped = records.stepLeavesGroup();
+        } else {
+            records.step();
+            stopped = !records.hasRecord();
+        }
+        return !stopped;
+    }
+
+    /** What a reducer that returns early leaves unread stays unread, as on stock Hadoop. */
+    void drain() throws IOException {
+        draining = true;
+        while (!stopped) {
+            next();
+        }
+    }
+
+    /** The positions that the piece really covered, by which a stitch proves that nothing is lost or doubled. */
+    byte[] bounds() {
+        return ByteBuffer.allocate(2 * Long.BYTES)
+                .putLong(from)
+                .putLong(records.position())
+                .array();
+    }
+
+    /** Where pieces with these bounds end, if each starts where the one before it ended. */
+    static OptionalLong endOf(List<byte[]> bounds) {
+        long end = 0;
+        for (byte[] piece : bounds) {
+            ByteBuffer positions = ByteBuffer.wrap(piece);
+            if (positions.getLong() != end) {
+                return OptionalLong.empty();
+            }
+            end = positions.getLong();
+        }
+        return OptionalLong.of(end);
+    }
+
+    @Override
+    public long end() {
+        return records.hasRecord() ? Math.min(records.position(), range.end()) : range.end();
+    }
+
+    @Override
+    public long position() {
+        return records.position();
+    }
+
+    @Override
+    public Duration timeReading() {
+        return Duration.ZERO;
+    }
+
+    @Override
+    public DataInputBuffer getKey() throws IOException {
+        return records.key();
+    }
+
+    @Override
+    public DataInputBuffer getValue() throws IOException {
+        return records.value();
+    }
+
+    @Override
+    public Progress getProgress() {
+        progress.set(Math.min(1, (float) records.position() / total));
+        return progress;
+    }
+
+    @Override
+    public void close() {
+        // The next piece goes on with the same records.
+    }
+}

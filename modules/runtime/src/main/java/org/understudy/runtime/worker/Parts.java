@@ -1,0 +1,89 @@
+package org.understudy.runtime.worker;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.hadoop.hdfs.BlockMissingException;
+import org.apache.hadoop.mapred.Counters;
+import org.apache.hadoop.util.Progressable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.understudy.runtime.protocol.Checkpoint;
+import org.understudy.runtime.protocol.Command;
+import org.understudy.runtime.protocol.Report;
+import org.understudy.runtime.store.PieceFiles;
+
+/** The output of a task's pieces, gathered on this disk from wherever it is. */
+final class Parts {
+    private static final Logger LOG = LoggerFactory.getLogger(Parts.class);
+
+    private final List<Command.Part> wanted;
+    private final Workbench bench;
+    private final Map<Long, PieceFiles> found = new LinkedHashMap<>();
+
+    Parts(List<Command.Part> wanted, Workbench bench) {
+        this.wanted = wanted;
+        this.bench = bench;
+    }
+
+    /** Gives the report to send if some cannot be had. The others are then kept for the next try. */
+    Optional<Report> gather(Progressable progress) {
+        List<Long> unreadable = new ArrayList<>();
+        String reason = "";
+        for (Command.Part part : wanted) {
+            try {
+                found.put(part.piece(), fetch(part, progress));
+            } catch (IOException e) {
+                LOG.warn("Piece {} cannot be read", part.piece(), e);
+                unreadable.add(part.piece());
+                reason = e instanceof BlockMissingException
+                        ? "no node that holds it answers"
+                        : String.valueOf(e.getMessage()).lines().findFirst().orElse("");
+            }
+        }
+        if (unreadable.isEmpty()) {
+            return Optional.empty();
+        }
+        found.forEach(bench.pieces()::add);
+        return Optional.of(new Report.Unreadable(unreadable, reason));
+    }
+
+    /** In input order. */
+    List<PieceFiles> files() {
+        return List.copyOf(found.values());
+    }
+
+    List<Long> ids() {
+        return List.copyOf(found.keySet());
+    }
+
+    /** The ledger says which pieces count, and so each record is counted once. */
+    Counters counters() {
+        return CounterSum.of(wanted.stream()
+                .map(part -> part.counters().unpackInto(new Counters()))
+                .toList());
+    }
+
+    void discard() {
+        found.values().forEach(LocalPieces::discard);
+    }
+
+    private PieceFiles fetch(Command.Part part, Progressable progress) throws IOException {
+        PieceFiles local = bench.pieces().take(part.piece());
+        if (local != null) {
+            return local;
+        }
+        Checkpoint checkpoint = part.checkpoint();
+        if (checkpoint == null) {
+            throw new IOException("It is neither on this disk nor saved");
+        }
+        // Under a name of its own: the saver may still be reading, or deleting, this worker's first copy.
+        PieceFiles restored =
+                LocalPieces.toWrite(bench.pieces().namesOf("restored_" + part.piece()), checkpoint.bytes());
+        bench.store().restore(checkpoint, restored, progress);
+        return restored;
+    }
+}

@@ -1,0 +1,83 @@
+package org.understudy.runtime.worker;
+
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.hadoop.fs.FSDataOutputStream;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.io.DataOutputBuffer;
+import org.apache.hadoop.io.SequenceFile;
+import org.apache.hadoop.io.SequenceFile.CompressionType;
+import org.apache.hadoop.io.SequenceFile.Reader;
+import org.apache.hadoop.io.SequenceFile.Writer;
+import org.apache.hadoop.io.compress.DefaultCodec;
+import org.apache.hadoop.mapred.FileOutputFormat;
+import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.mapred.SequenceFileOutputFormat;
+import org.apache.hadoop.util.Progressable;
+import org.apache.hadoop.util.ReflectionUtils;
+
+/** SequenceFile output. Records are copied as bytes, so the job's classes never have to read what they wrote. */
+final class SequenceRecords implements Stitchable {
+    private static final int BUFFER_BYTES = 64 * 1024;
+
+    private final JobConf conf;
+    private final CompressionType compression;
+
+    SequenceRecords(JobConf conf) {
+        this.conf = conf;
+        this.compression = FileOutputFormat.getCompressOutput(conf)
+                ? SequenceFileOutputFormat.getOutputCompressionType(conf)
+                : CompressionType.NONE;
+    }
+
+    @Override
+    public RecordSink capture(Path file) throws IOException {
+        FSDataOutputStream out =
+                new FSDataOutputStream(new BufferedOutputStream(Files.newOutputStream(file), BUFFER_BYTES), null);
+        // A record that is compressed by itself is copied as it is.
+        Writer writer =
+                open(compression == CompressionType.RECORD ? compression : CompressionType.NONE, Writer.stream(out));
+        return RecordSink.of(writer::append, () -> {
+            try (out) {
+                writer.close();
+            }
+        });
+    }
+
+    @Override
+    public RecordSink stitch(List<Path> captures, Destination destination, Progressable progress) throws IOException {
+        Writer writer = open(compression, Writer.file(destination.file()), Writer.progressable(progress));
+        FileSystem disk = FileSystem.getLocal(conf).getRaw();
+        DataOutputBuffer key = new DataOutputBuffer();
+        for (Path capture : captures) {
+            try (Reader reader = new Reader(
+                    conf,
+                    Reader.stream(disk.open(new org.apache.hadoop.fs.Path(capture.toUri()), BUFFER_BYTES)),
+                    Reader.length(Files.size(capture)))) {
+                SequenceFile.ValueBytes value = reader.createValueBytes();
+                for (key.reset(); reader.nextRaw(key, value) >= 0; key.reset()) {
+                    writer.appendRaw(key.getData(), 0, key.getLength(), value);
+                    progress.progress();
+                }
+            }
+        }
+        return RecordSink.of(writer::append, writer);
+    }
+
+    private Writer open(CompressionType type, Writer.Option... place) throws IOException {
+        List<Writer.Option> options = new ArrayList<>(List.of(place));
+        options.add(Writer.keyClass(conf.getOutputKeyClass()));
+        options.add(Writer.valueClass(conf.getOutputValueClass()));
+        options.add(Writer.compression(
+                type,
+                type == CompressionType.NONE
+                        ? null
+                        : ReflectionUtils.newInstance(
+                                FileOutputFormat.getOutputCompressorClass(conf, DefaultCodec.class), conf)));
+        return SequenceFile.createWriter(conf, options.toArray(Writer.Option[]::new));
+    }
+}

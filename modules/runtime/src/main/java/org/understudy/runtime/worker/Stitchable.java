@@ -1,0 +1,36 @@
+package org.understudy.runtime.worker;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.mapreduce.lib.output.TextOutputFormat;
+import org.apache.hadoop.util.Progressable;
+
+/**
+ * An output format whose records can be set aside piece by piece, and later written so that the file is the one that
+ * an uncut task would have made. Compression happens then, in one stream.
+ */
+interface Stitchable {
+    /** The task's output file, as its API names and opens it. */
+    interface Destination {
+        RecordSink openText() throws IOException;
+
+        org.apache.hadoop.fs.Path file() throws IOException;
+    }
+
+    /** For a job whose output format the client has found to be one of the two. */
+    static Stitchable of(JobConf conf, boolean newApi) {
+        boolean text = newApi
+                ? conf.getClass(MRJobConfig.OUTPUT_FORMAT_CLASS_ATTR, TextOutputFormat.class) == TextOutputFormat.class
+                : conf.getOutputFormat() instanceof org.apache.hadoop.mapred.TextOutputFormat;
+        return text ? new TextRecords() : new SequenceRecords(conf);
+    }
+
+    /** Sets records aside in a local file. */
+    RecordSink capture(Path file) throws IOException;
+
+    /** Opens the output file, writes the records of these captures to it, and leaves it open for more. */
+    RecordSink stitch(List<Path> captures, Destination destination, Progressable progress) throws IOException;
+}

@@ -1,0 +1,14 @@
+package org.understudy.runtime.worker;
+
+import java.time.Duration;
+
+/** How far a piece has come in its task's input. */
+interface Tracker {
+    /** May be asked from any thread. Negative while the piece has no place yet. */
+    long position();
+
+    /** Once the piece has run: the end of the range that it covered. */
+    long end();
+
+    Duration timeReading();
+}
