@@ -98,7 +98,7 @@ class CheckpointIT {
                                 == 3);
         long mapPiece = trial.events(PlanEvent.Checkpoint.class).get(0).piece();
         for (FileStatus file : trial.checkpoints()) {
-            if (file.getPath().getName().matches(".*-" + mapPiece + "-\\d")) {
+            if (file.getPath().getName().equals("piece-" + mapPiece)) {
                 cluster.fileSystem().delete(file.getPath(), false);
             }
         }

@@ -26,7 +26,7 @@ final class Copier {
     void review() {
         for (Worker worker : board.workers.all()) {
             Attempt attempt = worker.attempt;
-            if (attempt == null || attempt.state != Attempt.State.WHOLE || worker.node.standing() == Standing.NORMAL) {
+            if (attempt == null || !isBeyondHelp(worker, attempt) || worker.node.standing() == Standing.NORMAL) {
                 continue;
             }
             if (Double.isNaN(attempt.slowFrom)) {
@@ -68,6 +68,15 @@ final class Copier {
             }
         }
         return false;
+    }
+
+    /** Nobody can take a share of a whole task, of a shuffle, or of a reduce whose output is not saved. */
+    private boolean isBeyondHelp(Worker worker, Attempt attempt) {
+        Shift shift = worker.shift;
+        return attempt.state == Attempt.State.WHOLE
+                || (shift != null
+                        && attempt.isStarted()
+                        && (shift.state == Shift.State.SHUFFLING || !board.saving || attempt.task.reduction().tooCostly));
     }
 
     private boolean isWanted(Task task) {

@@ -188,7 +188,7 @@ final class ReduceShares {
         Worker home = attempt.worker;
         Reduction reduction = attempt.task.reduction();
         return home != null
-                && attempt.isStarted()
+                && home.shift != null && attempt.isStarted() && !attempt.task.done
                 && !Shift.isStitching(home)
                 && (reduction.setBack || home.node.standing() == Standing.STRAGGLER)
                 && reduction.rate > 0

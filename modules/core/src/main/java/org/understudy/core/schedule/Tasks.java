@@ -17,7 +17,7 @@ final class Tasks {
     final List<Task> reduces = new ArrayList<>();
     final WaitingMaps waitingMaps = new WaitingMaps();
     final Set<Task> waitingReduces = new LinkedHashSet<>();
-    /** Tasks that run whole and have a second attempt waiting. */
+    /** Running tasks that no helper can speed up, and that have a second attempt waiting. */
     final Set<Task> waitingCopies = new LinkedHashSet<>();
 
     final long inputBytes;
@@ -84,7 +84,7 @@ final class Tasks {
         if (task.done || task.first(Attempt.State.WAITING) == null) {
             return;
         }
-        if (task.first(Attempt.State.WHOLE) != null) {
+        if (task.first(Attempt.State.WHOLE) != null || (placed && !task.isMap())) {
             waitingCopies.add(task);
         } else if (!placed && task.isMap()) {
             waitingMaps.add(task);

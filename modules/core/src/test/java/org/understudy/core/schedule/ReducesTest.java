@@ -44,6 +44,13 @@ class ReducesTest {
     }
 
     @Test
+    void aResumedReduceMayEndAtAnyMomentBetweenTwoReviews() {
+        for (int percent = 80; percent < 100; percent++) {
+            assertThat(lostAt(percent / 100.0, true).committed.restFrom()).isEmpty();
+        }
+    }
+
+    @Test
     void piecesOfOtherMapOutputAreDropped() {
         ReduceRun run = new ReduceRun(1, true);
         run.runUntil(0.5);

@@ -100,11 +100,19 @@ final class Director {
         }
         if (output != null) {
             roster.removeOutput(attempt.task());
-            reruns.outputGivenUp(output);
+            
             logEnd(output.attempt());
         }
         roster.addWaiting(attempt);
         signal(new Signal.AttemptWaiting(attempt));
+        if (output != null) {
+            restart(reruns.outputGivenUp(output), attempt.task());
+        }
+    }
+
+    /** Some of the task's checkpoints are of no use. */
+    void readAgain(TaskKey task) {
+        restart(reruns.readAgain(task), task);
     }
 
     /** Tells the scheduler if Hadoop has ended the attempt. It does no harm to ask twice. */
@@ -196,9 +204,12 @@ final class Director {
         signal(new Signal.AttemptSucceeded(attempt.key));
         // The signal may be waiting its turn.
         hadoop.loop().execute(this::reviewEmbargo);
-        for (AttemptKey reader : reruns.succeeded(output)) {
-            kill(new Order.Kill(
-                    reader, task + " ran again, and may have given other records than this reduce fetched"));
+        restart(reruns.succeeded(output), task);
+    }
+
+    private void restart(List<AttemptKey> readers, TaskKey map) {
+        for (AttemptKey reader : readers) {
+            kill(new Order.Kill(reader, map + " runs again, and may give other records than this reduce fetched"));
         }
     }
 

@@ -132,26 +132,27 @@ final class DurableLedger {
                 && written.size() >= FEWEST_FOLDED + state.results().savedFiles() / 8;
         List<LedgerEntry> news = List.copyOf(unwritten);
         List<LedgerEntry> entries = fold ? allEntries() : news;
-        List<String> obsolete = new ArrayList<>(garbage);
-        if (fold) {
-            obsolete.addAll(written.keySet());
-        }
-        int garbageTaken = garbage.size();
+        List<String> folded = fold ? List.copyOf(written.keySet()) : List.of();
+        List<String> unused = List.copyOf(garbage);
+        garbage.clear();
         String name = LedgerFiles.name(facts.masterAttempt(), ++filesMade);
         busy = true;
         background.execute(() -> {
-            OptionalLong bytes = write(name, entries, obsolete);
+            // Entries first, so that no file goes before the one that replaces it is named.
+            OptionalLong bytes = entries.isEmpty() ? OptionalLong.empty() : write(name, entries);
+            List<String> obsolete = new ArrayList<>(unused);
+            // A write may have failed for want of the very room that the unused files take.
+            obsolete.addAll(bytes.isPresent() || entries.isEmpty() ? folded : List.of(name));
+            boolean deleted = delete(obsolete);
             hadoop.loop().execute(() -> {
                 busy = false;
-                if (bytes.isEmpty()) {
-                    garbage.add(name);
-                    return;
-                }
-                unwritten.subList(0, news.size()).clear();
-                garbage.subList(0, garbageTaken).clear();
-                obsolete.forEach(written::remove);
-                if (!entries.isEmpty()) {
+                if (bytes.isPresent()) {
+                    unwritten.subList(0, news.size()).clear();
+                    folded.forEach(written::remove);
                     written.put(name, bytes.getAsLong());
+                }
+                if (!deleted) {
+                    garbage.addAll(obsolete);
                 }
             });
         });
@@ -162,20 +163,29 @@ final class DurableLedger {
         stopped = true;
     }
 
-    /** Entries first, so that no file goes before the one that replaces it is named. Gives the bytes written. */
-    private OptionalLong write(String name, List<LedgerEntry> entries, List<String> obsolete) {
+    /** Gives the bytes written. */
+    private OptionalLong write(String name, List<LedgerEntry> entries) {
         try {
-            long bytes = entries.isEmpty() ? 0 : WatchedWrites.run(progress -> files.write(name, entries, progress));
-            if (!obsolete.isEmpty()) {
-                hadoop.resourceManager().proveCurrent().get();
-                for (String file : obsolete) {
-                    store.delete(file);
-                }
-            }
-            return OptionalLong.of(bytes);
-        } catch (IOException | ExecutionException | InterruptedException | RuntimeException e) {
+            return OptionalLong.of(WatchedWrites.run(progress -> files.write(name, entries, progress)));
+        } catch (IOException e) {
             LOG.warn("Could not write {}: {}", name, e.toString());
             return OptionalLong.empty();
+        }
+    }
+
+    /** A master that has been replaced must leave its successor's files alone. */
+    private boolean delete(List<String> obsolete) {
+        try {
+            if (!obsolete.isEmpty()) {
+                hadoop.resourceManager().proveCurrent().get();
+            }
+            for (String file : obsolete) {
+                store.delete(file);
+            }
+            return true;
+        } catch (IOException | ExecutionException | InterruptedException | RuntimeException e) {
+            LOG.warn("Could not delete {} unused checkpoint files: {}", obsolete.size(), e.toString());
+            return false;
         }
     }
 

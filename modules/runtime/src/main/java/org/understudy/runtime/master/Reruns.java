@@ -21,9 +21,8 @@ final class Reruns {
 
     private final JobFacts facts;
     private final JobState state;
-    private final Map<TaskKey, Earlier> givenUp = new HashMap<>();
     private final boolean mapsMayDiverge;
-    private boolean anyReduceSucceeded;
+    private final Map<TaskKey, Earlier> givenUp = new HashMap<>();
     private boolean warned;
 
     Reruns(JobFacts facts, JobState state) {
@@ -32,22 +31,34 @@ final class Reruns {
         this.mapsMayDiverge = facts.mapsMayDiverge();
     }
 
-    void outputGivenUp(Roster.Output output) {
-        if (mapsMayDiverge) {
-            Set<AttemptKey> readers = state.roster().started().stream()
-                    .map(attempt -> attempt.key)
-                    .filter(attempt -> attempt.task().kind() == TaskKind.REDUCE)
-                    .collect(Collectors.toSet());
-            givenUp.put(output.attempt().task(), new Earlier(output.pieces(), readers, anyReduceSucceeded));
+    /** Each of these three gives the reduce attempts to kill. */
+    List<AttemptKey> outputGivenUp(Roster.Output output) {
+        if (!mapsMayDiverge) {
+            return List.of();
         }
+        TaskKey task = output.attempt().task();
+        Set<AttemptKey> readers = state.roster().started().stream()
+                .map(attempt -> attempt.key)
+                .filter(attempt -> attempt.task().kind() == TaskKind.REDUCE)
+                .collect(Collectors.toSet());
+        givenUp.put(task, new Earlier(output.pieces(), readers, facts.job().getCompletedReduces() > 0));
+        // Now, or a reader could commit while the map runs.
+        return state.scheduler().isSaved(task) ? List.of() : readAgain(task);
     }
 
-    /** Gives the reduce attempts to kill. */
     List<AttemptKey> succeeded(Roster.Output output) {
         TaskKey task = output.attempt().task();
-        anyReduceSucceeded |= task.kind() == TaskKind.REDUCE;
+        Earlier earlier = givenUp.get(task);
+        if (earlier != null && !output.pieces().isEmpty() && output.pieces().equals(earlier.pieces())) {
+            givenUp.remove(task);
+        }
+        return readAgain(task);
+    }
+
+    /** Some of the map's input must be read again. */
+    List<AttemptKey> readAgain(TaskKey task) {
         Earlier earlier = givenUp.remove(task);
-        if (earlier == null || (!output.pieces().isEmpty() && output.pieces().equals(earlier.pieces()))) {
+        if (earlier == null) {
             return List.of();
         }
         List<AttemptKey> stale =
@@ -61,7 +72,7 @@ final class Reruns {
                             new LifeEvent.Warning(
                                     state.journal().now(),
                                     task
-                                            + " had no checkpoint and ran again after a reduce had used its output; as on stock"
+                                            + " has no checkpoint and runs again after a reduce had used its output; as on stock"
                                             + " Hadoop, the result is right only if the map sends the same records to the same reduces"));
         }
         return stale;

@@ -35,7 +35,8 @@ final class Saves implements Closeable {
         /** Set aside in the cap on room for the write in hand, or -1 if there is none. */
         long writingBytes = -1;
 
-        List<LedgerEntry> compacting = List.of();
+        String file = "";
+List<LedgerEntry> compacting = List.of();
     }
 
     private final JobState state;
@@ -47,6 +48,7 @@ final class Saves implements Closeable {
     private CheckpointRoom room = new CheckpointRoom(Long.MAX_VALUE, Long.MAX_VALUE);
     private long bytesInFlight;
     private int filesInFlight;
+    private int compactions;
     private boolean stopped;
 
     Saves(JobFacts facts, ControlLoop loop, JobState state, Director director, DurableLedger ledger) {
@@ -118,8 +120,8 @@ final class Saves implements Closeable {
             Backlog backlog = Objects.requireNonNull(backlogs.get(worker));
             if (!worker.inService()) {
                 gate.release(worker.name);
-                endWrite(worker);
-                backlogs.remove(worker);
+ if (backlog.writingBytes >= 0) { ledger.discard(backlog.file); }
+ endWrite(worker); backlogs.remove(worker);
             } else if (state.detector().isSilent(worker.name)) {
                 gate.release(worker.name);
             } else {
@@ -187,7 +189,8 @@ final class Saves implements Closeable {
         next = next.or(() -> backlog.offers.stream().findFirst());
         if (next.isPresent() && !stopped && beginWrite(backlog, next.get().bytes())) {
             backlog.offers.remove(next.get());
-            worker.send(new Command.Save(next.get().piece()));
+            backlog.file = "piece-" + next.get().piece();
+worker.send(new Command.Save(next.get().piece(), backlog.file));
             return;
         }
         if (next.isPresent()) {
@@ -209,7 +212,8 @@ final class Saves implements Closeable {
                             checkpoints.stream().mapToLong(Checkpoint::bytes).sum())) {
                 beingCompacted.add(task);
                 backlog.compacting = entries;
-                worker.send(new Command.Compact(checkpoints));
+                backlog.file = "joined-" + worker.name + "-" + ++compactions;
+worker.send(new Command.Compact(checkpoints, backlog.file));
                 return true;
             }
         }

@@ -124,8 +124,7 @@ final class WorkerReports {
         }
         if (work.kind == Assignment.Kind.PIECE && activity.position() >= 0) {
             director.signal(new Signal.PieceProgress(worker.name, work.piece(), activity.position()));
-        } else if (work.kind == Assignment.Kind.WHOLE
-                || (work.kind == Assignment.Kind.SHUFFLE && isAtHome(worker, work))) {
+        } else if (work.kind == Assignment.Kind.WHOLE || (work.attempt.task().kind() == TaskKind.REDUCE && work.kind != Assignment.Kind.PIECE && isAtHome(worker, work))) {
             director.signal(new Signal.AttemptProgress(work.attempt, activity.share()));
         }
     }
@@ -174,7 +173,8 @@ final class WorkerReports {
             worker.assignment = null;
             warn("part of " + work.attempt.task() + " is read again, as its checkpoint is unusable: "
                     + unreadable.reason());
-            director.signal(new Signal.PiecesUnreadable(worker.name, work.attempt, unreadable.pieces()));
+            director.readAgain(work.attempt.task());
+ director.signal(new Signal.PiecesUnreadable(worker.name, work.attempt, unreadable.pieces()));
         } else if (report instanceof Report.SideFiles) {
             refuseDivision(worker, work);
         } else if (report instanceof Report.Failed failed) {

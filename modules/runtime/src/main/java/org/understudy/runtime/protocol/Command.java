@@ -44,12 +44,12 @@ public sealed interface Command extends Serializable {
             float progress) implements Command {}
 
     /** The gate's permit for a piece that the worker offered. */
-    record Save(long piece) implements Command {}
+    record Save(long piece, String file) implements Command {}
 
     record SkipSave(long piece) implements Command {}
 
     /** A permit to copy these checkpoints into one file. */
-    record Compact(List<Checkpoint> checkpoints) implements Command {}
+    record Compact(List<Checkpoint> checkpoints, String file) implements Command {}
 
     record Part(long piece, @Nullable Checkpoint checkpoint, Wire.Packed counters) implements Serializable {}
 }

@@ -35,13 +35,13 @@ final class Saver {
     private final ExecutorService inOrder = Executors.newSingleThreadExecutor(Daemons.named("saver"));
     private final Map<Long, Offer> offers = new ConcurrentHashMap<>();
     private final CheckpointStore store;
-    private final String worker;
+    
     private final Consumer<Report> master;
-    private int compactions;
+    
 
-    Saver(CheckpointStore store, String worker, Consumer<Report> master) {
+    Saver(CheckpointStore store, Consumer<Report> master) {
         this.store = store;
-        this.worker = worker;
+        
         this.master = master;
     }
 
@@ -56,10 +56,9 @@ final class Saver {
         }
     }
 
-    void save(long piece) {
-        Offer offer = Objects.requireNonNull(offers.remove(piece));
+    void save(Command.Save command) { Offer offer = Objects.requireNonNull(offers.remove(command.piece()));
         inOrder.execute(() -> {
-            Report report = write(piece, offer.files());
+            Report report = write(command.piece(), command.file(), offer.files());
             LocalPieces.discard(offer.files());
             master.accept(report);
             if (report instanceof Report.PieceSaved) {
@@ -74,11 +73,11 @@ final class Saver {
     }
 
     void compact(Command.Compact command) {
-        String name = worker + "-joined-" + ++compactions;
+        
         inOrder.execute(() -> {
             List<Checkpoint> moved = List.of();
             try {
-                moved = WatchedWrites.run(progress -> store.join(name, command.checkpoints(), progress));
+                moved = writeOrDelete(command.file(), progress -> store.join(command.file(), command.checkpoints(), progress));
             } catch (IOException e) {
                 LOG.warn("Could not join {} checkpoints", command.checkpoints().size(), e);
             }
@@ -86,13 +85,13 @@ final class Saver {
         });
     }
 
-    private Report write(long piece, PieceFiles output) {
+    private Report write(long piece, String file, PieceFiles output) {
         long started = System.nanoTime();
         String failure = "";
         for (int attempt = 1; attempt <= TRIES; attempt++) {
-            String name = worker + "-" + piece + "-" + attempt;
+            
             try {
-                Checkpoint checkpoint = WatchedWrites.run(progress -> store.save(name, output, progress));
+                Checkpoint checkpoint = writeOrDelete(file, progress -> store.save(file, output, progress));
                 return new Report.PieceSaved(piece, checkpoint, Duration.ofNanos(System.nanoTime() - started));
             } catch (IOException e) {
                 LOG.warn("Could not save piece {}", piece, e);
@@ -106,5 +105,19 @@ final class Saver {
             }
         }
         return new Report.PieceNotSaved(piece, failure, true, false);
+    }
+
+    /** Half a file may be what fills the quota that the job's output needs. */
+    private <T> T writeOrDelete(String file, WatchedWrites.Write<T> write) throws IOException {
+        try {
+            return WatchedWrites.run(write);
+        } catch (IOException e) {
+            try {
+                store.delete(file);
+            } catch (IOException undeleted) {
+                e.addSuppressed(undeleted);
+            }
+            throw e;
+        }
     }
 }

@@ -59,7 +59,7 @@ final class Worker {
                 umbilical,
                 link::report,
                 store,
-                new Saver(store, environment.workerName(), link::report),
+                new Saver(store, link::report),
                 new LocalPieces(job, environment.workerName()),
                 new SortBufferSize(),
                 new HeldPartition());
@@ -100,7 +100,7 @@ final class Worker {
             if (command instanceof Command.EndPiece end) {
                 Optional.ofNullable(latestPiece).ifPresent(piece -> piece.endEarly(end.piece()));
             } else if (command instanceof Command.Save save) {
-                bench.saver().save(save.piece());
+                bench.saver().save(save);
             } else if (command instanceof Command.SkipSave skip) {
                 bench.saver().skip(skip.piece());
             } else if (command instanceof Command.Compact compact) {
