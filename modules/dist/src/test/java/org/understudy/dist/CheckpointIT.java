@@ -4,12 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.util.List;
-import java.util.Map;
-import java.util.OptionalDouble;
-import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.mapreduce.TaskAttemptID;
@@ -24,11 +18,8 @@ import org.junit.jupiter.api.io.TempDir;
 import org.understudy.core.event.FaultEvent;
 import org.understudy.core.event.LifeEvent;
 import org.understudy.core.event.PlanEvent;
-import org.understudy.core.history.NodeObservation;
 import org.understudy.core.piece.Compaction;
-import org.understudy.dist.jobs.Script;
 import org.understudy.dist.jobs.SortedVisits;
-import org.understudy.runtime.store.NodeHistoryStore;
 import org.understudy.sandbox.cluster.ClusterSpec;
 import org.understudy.sandbox.cluster.EmbeddedCluster;
 

@@ -76,7 +76,9 @@ final class Copier {
         return attempt.state == Attempt.State.WHOLE
                 || (shift != null
                         && attempt.isStarted()
-                        && (shift.state == Shift.State.SHUFFLING || !board.saving || attempt.task.reduction().tooCostly));
+                        && (shift.state == Shift.State.SHUFFLING
+                                || !board.saving
+                                || attempt.task.reduction().tooCostly));
     }
 
     private boolean isWanted(Task task) {

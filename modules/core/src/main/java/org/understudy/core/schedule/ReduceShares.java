@@ -188,7 +188,9 @@ final class ReduceShares {
         Worker home = attempt.worker;
         Reduction reduction = attempt.task.reduction();
         return home != null
-                && home.shift != null && attempt.isStarted() && !attempt.task.done
+                && home.shift != null
+                && attempt.isStarted()
+                && !attempt.task.done
                 && !Shift.isStitching(home)
                 && (reduction.setBack || home.node.standing() == Standing.STRAGGLER)
                 && reduction.rate > 0

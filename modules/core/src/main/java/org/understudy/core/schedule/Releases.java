@@ -54,7 +54,8 @@ final class Releases {
 
     void releaseIfSafe(Worker worker) {
         String reason = worker.retiring;
-        boolean stuckForNothing = !board.job.mapsMustBeSaved() && board.now() - worker.idleSince > STUCK_SAVE_PATIENCE
+        boolean stuckForNothing = !board.job.mapsMustBeSaved()
+                && board.now() - worker.idleSince > STUCK_SAVE_PATIENCE
                 && worker.saving.values().stream().allMatch(task -> task.done);
         if (reason == null || worker.gone || worker.isBusy() || !(worker.saving.isEmpty() || stuckForNothing)) {
             return;

@@ -100,7 +100,7 @@ final class Director {
         }
         if (output != null) {
             roster.removeOutput(attempt.task());
-            
+
             logEnd(output.attempt());
         }
         roster.addWaiting(attempt);
@@ -215,7 +215,12 @@ final class Director {
 
     private void ended(Roster.Started attempt) {
         Assignment work = attempt.worker.assignment;
-        if (work != null && work.attempt.equals(attempt.key) && work.kind != Assignment.Kind.PIECE) {
+        // A map's piece serves whichever attempt comes next. A reduce's may be stuck in one group, and hold its
+        // container.
+        boolean goesOn = work != null
+                && work.kind == Assignment.Kind.PIECE
+                && attempt.key.task().kind() == TaskKind.MAP;
+        if (work != null && work.attempt.equals(attempt.key) && !goesOn) {
             if (reasonToHold(attempt) != null && attempts.awaitsStop(attempt.key)) {
                 awaitingStop.put(attempt.key, attempt.worker.stopped);
             }

@@ -36,7 +36,7 @@ final class Saves implements Closeable {
         long writingBytes = -1;
 
         String file = "";
-List<LedgerEntry> compacting = List.of();
+        List<LedgerEntry> compacting = List.of();
     }
 
     private final JobState state;
@@ -120,8 +120,11 @@ List<LedgerEntry> compacting = List.of();
             Backlog backlog = Objects.requireNonNull(backlogs.get(worker));
             if (!worker.inService()) {
                 gate.release(worker.name);
- if (backlog.writingBytes >= 0) { ledger.discard(backlog.file); }
- endWrite(worker); backlogs.remove(worker);
+                if (backlog.writingBytes >= 0) {
+                    ledger.discard(backlog.file);
+                }
+                endWrite(worker);
+                backlogs.remove(worker);
             } else if (state.detector().isSilent(worker.name)) {
                 gate.release(worker.name);
             } else {
@@ -190,7 +193,7 @@ List<LedgerEntry> compacting = List.of();
         if (next.isPresent() && !stopped && beginWrite(backlog, next.get().bytes())) {
             backlog.offers.remove(next.get());
             backlog.file = "piece-" + next.get().piece();
-worker.send(new Command.Save(next.get().piece(), backlog.file));
+            worker.send(new Command.Save(next.get().piece(), backlog.file));
             return;
         }
         if (next.isPresent()) {
@@ -213,7 +216,7 @@ worker.send(new Command.Save(next.get().piece(), backlog.file));
                 beingCompacted.add(task);
                 backlog.compacting = entries;
                 backlog.file = "joined-" + worker.name + "-" + ++compactions;
-worker.send(new Command.Compact(checkpoints, backlog.file));
+                worker.send(new Command.Compact(checkpoints, backlog.file));
                 return true;
             }
         }

@@ -124,7 +124,10 @@ final class WorkerReports {
         }
         if (work.kind == Assignment.Kind.PIECE && activity.position() >= 0) {
             director.signal(new Signal.PieceProgress(worker.name, work.piece(), activity.position()));
-        } else if (work.kind == Assignment.Kind.WHOLE || (work.attempt.task().kind() == TaskKind.REDUCE && work.kind != Assignment.Kind.PIECE && isAtHome(worker, work))) {
+        } else if (work.kind == Assignment.Kind.WHOLE
+                || (work.attempt.task().kind() == TaskKind.REDUCE
+                        && work.kind != Assignment.Kind.PIECE
+                        && isAtHome(worker, work))) {
             director.signal(new Signal.AttemptProgress(work.attempt, activity.share()));
         }
     }
@@ -174,7 +177,7 @@ final class WorkerReports {
             warn("part of " + work.attempt.task() + " is read again, as its checkpoint is unusable: "
                     + unreadable.reason());
             director.readAgain(work.attempt.task());
- director.signal(new Signal.PiecesUnreadable(worker.name, work.attempt, unreadable.pieces()));
+            director.signal(new Signal.PiecesUnreadable(worker.name, work.attempt, unreadable.pieces()));
         } else if (report instanceof Report.SideFiles) {
             refuseDivision(worker, work);
         } else if (report instanceof Report.Failed failed) {

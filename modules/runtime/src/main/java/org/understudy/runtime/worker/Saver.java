@@ -35,13 +35,12 @@ final class Saver {
     private final ExecutorService inOrder = Executors.newSingleThreadExecutor(Daemons.named("saver"));
     private final Map<Long, Offer> offers = new ConcurrentHashMap<>();
     private final CheckpointStore store;
-    
+
     private final Consumer<Report> master;
-    
 
     Saver(CheckpointStore store, Consumer<Report> master) {
         this.store = store;
-        
+
         this.master = master;
     }
 
@@ -56,7 +55,8 @@ final class Saver {
         }
     }
 
-    void save(Command.Save command) { Offer offer = Objects.requireNonNull(offers.remove(command.piece()));
+    void save(Command.Save command) {
+        Offer offer = Objects.requireNonNull(offers.remove(command.piece()));
         inOrder.execute(() -> {
             Report report = write(command.piece(), command.file(), offer.files());
             LocalPieces.discard(offer.files());
@@ -73,11 +73,12 @@ final class Saver {
     }
 
     void compact(Command.Compact command) {
-        
+
         inOrder.execute(() -> {
             List<Checkpoint> moved = List.of();
             try {
-                moved = writeOrDelete(command.file(), progress -> store.join(command.file(), command.checkpoints(), progress));
+                moved = writeOrDelete(
+                        command.file(), progress -> store.join(command.file(), command.checkpoints(), progress));
             } catch (IOException e) {
                 LOG.warn("Could not join {} checkpoints", command.checkpoints().size(), e);
             }
@@ -89,7 +90,7 @@ final class Saver {
         long started = System.nanoTime();
         String failure = "";
         for (int attempt = 1; attempt <= TRIES; attempt++) {
-            
+
             try {
                 Checkpoint checkpoint = writeOrDelete(file, progress -> store.save(file, output, progress));
                 return new Report.PieceSaved(piece, checkpoint, Duration.ofNanos(System.nanoTime() - started));

@@ -87,7 +87,8 @@ final class Stitch implements Work {
     @Override
     public Heartbeat.Activity activity(long number) {
         KeyRange reading = rest;
-        return new Heartbeat.Activity(number, -1, task.getProgress().get(), pulse.get() + (reading == null ? 0 : reading.position()));
+        return new Heartbeat.Activity(
+                number, -1, task.getProgress().get(), pulse.get() + (reading == null ? 0 : reading.position()));
     }
 
     /** Gives false unless each piece, and the rest, starts at the very record where the one before it ended. */
