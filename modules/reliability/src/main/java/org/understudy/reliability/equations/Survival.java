@@ -21,8 +21,10 @@ public record Survival(Chance tasks, Chance masters, Chance services) {
     /** For a job that takes so many seconds, delays included. */
     public static Survival of(Job job, Cluster cluster, Setup setup, double seconds) {
         double rate = cluster.failuresPerHour();
-        double mapStretch = setup.savesPiecesOf(job) ? PIECE_SECONDS : Double.POSITIVE_INFINITY;
-        double reduceStretch = Double.POSITIVE_INFINITY;
+        double mapStretch = setup.savesPieces() && job.divisibleMaps() ? PIECE_SECONDS : Double.POSITIVE_INFINITY;
+        double reduceStretch = setup.savesPieces() && job.divisibleReduces()
+                ? PIECE_SECONDS + Job.SHUFFLE_SHARE * longest(job.reduces())
+                : Double.POSITIVE_INFINITY;
         Chance tasks = ofTasks(job, job.maps(), mapStretch, rate, setup)
                 .and(ofTasks(job, job.reduces(), reduceStretch, rate, setup));
         // A new master starts again, and so do the tasks that were running, each from its last checkpoint.

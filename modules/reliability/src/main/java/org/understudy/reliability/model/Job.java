@@ -19,6 +19,9 @@ public record Job(
         boolean divisibleMaps,
         boolean divisibleReduces,
         Overheads overheads) {
+    /** As Hadoop counts a reduce's progress. No checkpoint spares a lost reduce this part. */
+    public static final double SHUFFLE_SHARE = 1.0 / 3;
+
     private static final int MOST_TASKS = 200_000;
     private static final Duration LONGEST_TASK = Duration.ofDays(365);
 

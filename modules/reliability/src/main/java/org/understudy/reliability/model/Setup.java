@@ -73,11 +73,8 @@ public record Setup(
         return new Setup(engine, standbyMasters, coldStandbys, checkpoints, resplit, backups, other);
     }
 
-    /** Whether the job's maps are saved piece by piece. */
-    public boolean savesPiecesOf(Job job) {
-        return engine == Engine.UNDERSTUDY
-                && checkpoints
-                && job.divisibleMaps()
-                && !job.reduces().isEmpty();
+    /** Whether divisible tasks are saved piece by piece. */
+    public boolean savesPieces() {
+        return engine == Engine.UNDERSTUDY && checkpoints;
     }
 }

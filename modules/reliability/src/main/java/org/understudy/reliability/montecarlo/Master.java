@@ -1,21 +1,28 @@
 package org.understudy.reliability.montecarlo;
 
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import org.understudy.core.job.TaskKey;
+import org.understudy.core.job.TaskKind;
+import org.understudy.reliability.model.Job;
 import org.understudy.reliability.model.Seconds;
 
 /** What stock Hadoop's master and Understudy's have in common: containers, the shuffle, and lost map output. */
 abstract sealed class Master permits StockMaster, UnderstudyMaster {
-    /** Hadoop counts the shuffle as the first third of a reduce. */
-    static final double SHUFFLE_SHARE = 1.0 / 3;
 
     final JobRun run;
     final Timeline timeline;
     private final Container own;
     private final Set<Container> workers = new LinkedHashSet<>();
-    private final Set<Container> pastShuffle = new LinkedHashSet<>();
+    private final Set<Container> shuffling = new HashSet<>();
+    /** The workers that hold all the input of a reduce. */
+    private final Map<Container, TaskKey> pastShuffle = new HashMap<>();
+
     private final List<Runnable> awaitingMaps = new ArrayList<>();
     /** Maps whose output is known to be lost, and that no reduce has needed since. */
     private final List<Integer> stranded = new ArrayList<>();
@@ -76,6 +83,7 @@ abstract sealed class Master permits StockMaster, UnderstudyMaster {
 
     final void release(Container worker) {
         workers.remove(worker);
+        shuffling.remove(worker);
         pastShuffle.remove(worker);
         run.yarn.release(worker);
     }
@@ -91,9 +99,8 @@ abstract sealed class Master permits StockMaster, UnderstudyMaster {
             lost.forEach(this::release);
             verdict(node, lost);
             stranded.addAll(lostMaps);
-            if (pastShuffle.size() < run.progress.unfinishedReduces()) {
-                stranded.forEach(this::runAgain);
-                stranded.clear();
+            if (mapOutputIsNeeded()) {
+                runStrandedAgain();
             }
             run.yarn.allocateSoon();
         });
@@ -120,7 +127,7 @@ abstract sealed class Master permits StockMaster, UnderstudyMaster {
     }
 
     final boolean isPastShuffle(Container worker) {
-        return pastShuffle.contains(worker);
+        return pastShuffle.containsKey(worker);
     }
 
     final void mapFinished(int map, Container worker) {
@@ -133,20 +140,45 @@ abstract sealed class Master permits StockMaster, UnderstudyMaster {
         endIfComplete();
     }
 
-    /** The shuffle can neither start nor end while any map's output is missing. */
-    final void reduce(int reduce, Container worker, Runnable whenDone) {
-        double seconds = Seconds.of(run.job.reduces().get(reduce));
+    final void reduceFinished(TaskKey reduce) {
+        run.progress.finishedReduces.set(reduce.index());
+        endIfComplete();
+    }
+
+    final double secondsOf(TaskKey task) {
+        return Seconds.of((task.kind() == TaskKind.MAP ? run.job.maps() : run.job.reduces()).get(task.index()));
+    }
+
+    /** Runs a reduce whole. */
+    final void reduce(TaskKey reduce, Container worker, Runnable whenDone) {
+        shuffle(reduce, worker, () -> after((1 - Job.SHUFFLE_SHARE) * secondsOf(reduce), worker, whenDone));
+    }
+
+    /** A shuffle can neither start nor end while any map's output is missing. */
+    final void shuffle(TaskKey reduce, Container worker, Runnable whenDone) {
+        pastShuffle.remove(worker);
+        shuffling.add(worker);
+        runStrandedAgain();
         Runnable finish = () -> {
-            pastShuffle.remove(worker);
-            run.progress.finishedReduces.set(reduce);
+            shuffling.remove(worker);
+            pastShuffle.put(worker, reduce);
             whenDone.run();
-            endIfComplete();
         };
-        Runnable afterShuffle = () -> {
-            pastShuffle.add(worker);
-            after((1 - SHUFFLE_SHARE) * seconds, worker, finish);
-        };
-        withAllMaps(worker, () -> after(SHUFFLE_SHARE * seconds, () -> withAllMaps(worker, afterShuffle)));
+        withAllMaps(worker, () -> after(Job.SHUFFLE_SHARE * secondsOf(reduce), () -> withAllMaps(worker, finish)));
+    }
+
+    private boolean mapOutputIsNeeded() {
+        long supplied = pastShuffle.values().stream()
+                .filter(reduce -> !run.progress.finishedReduces.get(reduce.index()))
+                .distinct()
+                .count();
+        return !shuffling.isEmpty() || supplied < run.progress.unfinishedReduces();
+    }
+
+    private void runStrandedAgain() {
+        List<Integer> maps = List.copyOf(stranded);
+        stranded.clear();
+        maps.forEach(this::runAgain);
     }
 
     private void withAllMaps(Container worker, Runnable action) {

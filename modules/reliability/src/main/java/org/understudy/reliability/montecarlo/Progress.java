@@ -5,22 +5,23 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.understudy.core.job.TaskKey;
+import org.understudy.core.piece.Piece;
 import org.understudy.reliability.model.Job;
-import org.understudy.reliability.model.Seconds;
 
 /** What outlives a job's master: finished tasks, map output on the nodes' disks, and checkpoints. */
 final class Progress {
-    /** For each map, the seconds of work that no checkpoint holds. */
-    final double[] unsavedSeconds;
+    final List<Checkpoint> checkpoints = new ArrayList<>();
 
     final BitSet servedMaps = new BitSet();
     final BitSet finishedReduces = new BitSet();
     private final Job job;
     private final Map<Node, List<Integer>> outputs = new HashMap<>();
 
+    record Checkpoint(TaskKey task, Piece piece) {}
+
     Progress(Job job) {
         this.job = job;
-        this.unsavedSeconds = job.maps().stream().mapToDouble(Seconds::of).toArray();
     }
 
     void mapFinished(int map, Node node) {

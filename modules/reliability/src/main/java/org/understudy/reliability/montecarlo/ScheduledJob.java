@@ -1,13 +1,16 @@
 package org.understudy.reliability.montecarlo;
 
+import java.time.Duration;
 import java.time.Instant;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import org.understudy.core.job.JobShape;
 import org.understudy.core.job.JobShape.MapInput;
 import org.understudy.core.job.JobShape.Phase;
+import org.understudy.core.job.TaskKey;
+import org.understudy.core.job.TaskKind;
+import org.understudy.core.piece.Partition;
 import org.understudy.core.schedule.Policy;
 import org.understudy.core.schedule.Scheduler;
 import org.understudy.reliability.model.Job;
@@ -15,7 +18,7 @@ import org.understudy.reliability.model.Seconds;
 import org.understudy.reliability.model.Setup;
 import org.understudy.reliability.simulation.UniformOutlook;
 
-/** Puts the model's job in the scheduler's terms. A master is shown only the input that no checkpoint holds yet. */
+/** Puts the model's job in the scheduler's terms. */
 final class ScheduledJob {
     static final double BYTES_A_SECOND = 1e6;
 
@@ -30,12 +33,29 @@ final class ScheduledJob {
     private ScheduledJob() {}
 
     static Scheduler schedule(JobRun run) {
-        return new Scheduler(
+        Scheduler scheduler = new Scheduler(
                 shape(run),
                 policy(run),
                 new UniformOutlook(run.yarn.cluster.failuresPerHour()),
                 instant(run.startedAt),
                 event -> {});
+        for (Progress.Checkpoint saved : run.progress.checkpoints) {
+            TaskKey task = saved.task();
+            Optional<Partition> partition =
+                    task.kind() == TaskKind.MAP ? Optional.empty() : Optional.of(partition(run.job, task));
+            scheduler.adopt(task, saved.piece().id(), saved.piece().range(), partition);
+        }
+        return scheduler;
+    }
+
+    static Partition partition(Job job, TaskKey reduce) {
+        return new Partition(
+                bytes((1 - Job.SHUFFLE_SHARE) * Seconds.of(job.reduces().get(reduce.index()))), 0);
+    }
+
+    static double pieceSeconds(List<Duration> phase, JobRun run) {
+        return Math.max(
+                USUAL_PIECE_SECONDS, SHORTEST_PIECE_SHARE * Job.phaseSeconds(phase, run.yarn.cluster.workers()));
     }
 
     static Instant instant(double seconds) {
@@ -48,18 +68,27 @@ final class ScheduledJob {
 
     private static JobShape shape(JobRun run) {
         Job job = run.job;
-        boolean cuttable = job.divisibleMaps() && !job.reduces().isEmpty();
-        List<MapInput> maps = Arrays.stream(run.progress.unsavedSeconds)
-                .mapToObj(seconds -> new MapInput(bytes(seconds), cuttable, List.of()))
+
+        List<MapInput> maps = job.maps().stream()
+                .map(time -> new MapInput(bytes(Seconds.of(time)), job.divisibleMaps(), List.of()))
                 .toList();
         Phase mapPhase = new Phase(job.divisibleMaps(), true, Integer.MAX_VALUE);
         Phase reducePhase = new Phase(job.divisibleReduces(), true, Integer.MAX_VALUE);
-        return new JobShape(maps, job.reduces().size(), mapPhase, reducePhase, true, SLOW_START, REDUCE_RAMP_UP);
+        return new JobShape(
+                maps,
+                job.reduces().size(),
+                mapPhase,
+                reducePhase,
+                true,
+                SLOW_START,
+                REDUCE_RAMP_UP,
+                job.divisibleReduces(),
+                false);
     }
 
     private static Policy policy(JobRun run) {
         Setup setup = run.setup;
-        double piece = SHORTEST_PIECE_SHARE * Job.phaseSeconds(run.job.maps(), run.yarn.cluster.workers());
+        double piece = pieceSeconds(run.job.maps(), run);
         return new Policy(
                 setup.checkpoints(),
                 piece > USUAL_PIECE_SECONDS ? Optional.of(Seconds.toDuration(piece)) : Optional.empty(),

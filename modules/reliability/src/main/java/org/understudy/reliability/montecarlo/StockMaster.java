@@ -46,12 +46,18 @@ final class StockMaster extends Master {
         after(workerStart(), worker, () -> run.yarn.meter.setWorking(worker, true));
         if (task.kind() == TaskKind.MAP) {
             runningMaps++;
-            after(workerStart() + run.progress.unsavedSeconds[task.index()], worker, () -> {
+            after(workerStart() + secondsOf(task), worker, () -> {
                 free(worker);
                 mapFinished(task.index(), worker);
             });
         } else {
-            after(workerStart(), worker, () -> reduce(task.index(), worker, () -> free(worker)));
+            after(
+                    workerStart(),
+                    worker,
+                    () -> reduce(task, worker, () -> {
+                        free(worker);
+                        reduceFinished(task);
+                    }));
         }
     }
 

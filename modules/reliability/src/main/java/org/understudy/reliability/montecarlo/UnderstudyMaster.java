@@ -8,6 +8,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.understudy.core.job.AttemptKey;
 import org.understudy.core.job.TaskKey;
@@ -29,6 +31,7 @@ final class UnderstudyMaster extends Master {
 
     private static final double SECONDS_BETWEEN_THOSE = 3;
 
+    final double reducePiece;
     private final Map<WorkerName, UnderstudyWorker> workers = new LinkedHashMap<>();
     private final Map<TaskKey, Integer> attemptsMade = new HashMap<>();
     private final Set<AttemptKey> live = new HashSet<>();
@@ -46,6 +49,7 @@ final class UnderstudyMaster extends Master {
     UnderstudyMaster(JobRun run, Container own) {
         super(run, own);
         scheduler = ScheduledJob.schedule(run);
+        reducePiece = ScheduledJob.pieceSeconds(run.job.reduces(), run);
         mapTick = Job.phaseSeconds(run.job.maps(), run.yarn.cluster.workers()) / TICKS_A_PHASE;
         reduceTick = Job.phaseSeconds(run.job.reduces(), run.yarn.cluster.workers()) / TICKS_A_PHASE;
     }
@@ -124,14 +128,13 @@ final class UnderstudyMaster extends Master {
     @Override
     void die() {
         releaseAll();
-        double[] unsaved = run.progress.unsavedSeconds;
-        for (int map = 0; map < unsaved.length; map++) {
-            for (Piece piece : scheduler.pieces(TaskKey.map(map))) {
-                if (piece.state() == Piece.State.SAVED) {
-                    unsaved[map] = Math.max(0, unsaved[map] - piece.range().length() / ScheduledJob.BYTES_A_SECOND);
-                }
-            }
-        }
+        run.progress.checkpoints.clear();
+        Stream.concat(
+                        IntStream.range(0, run.job.maps().size()).mapToObj(TaskKey::map),
+                        IntStream.range(0, run.job.reduces().size()).mapToObj(TaskKey::reduce))
+                .forEach(task -> scheduler.pieces(task).stream()
+                        .filter(piece -> piece.state() == Piece.State.SAVED)
+                        .forEach(piece -> run.progress.checkpoints.add(new Progress.Checkpoint(task, piece))));
     }
 
     void succeeded(AttemptKey attempt, Container container) {
@@ -142,6 +145,8 @@ final class UnderstudyMaster extends Master {
             if (run.progress.allMapsServed()) {
                 after(SHORTEST_TICK_SECONDS, this::tick);
             }
+        } else {
+            reduceFinished(attempt.task());
         }
         run.yarn.allocateSoon();
     }
@@ -203,6 +208,10 @@ final class UnderstudyMaster extends Master {
             return workers.get(whole.worker());
         } else if (order instanceof Order.Assemble assemble) {
             return workers.get(assemble.worker());
+        } else if (order instanceof Order.Shuffle shuffle) {
+            return workers.get(shuffle.worker());
+        } else if (order instanceof Order.Stitch stitch) {
+            return workers.get(stitch.worker());
         }
         return order instanceof Order.Release release ? workers.get(release.worker()) : null;
     }

@@ -5,10 +5,12 @@ import static org.understudy.reliability.montecarlo.ScheduledJob.BYTES_A_SECOND;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import org.understudy.core.job.AttemptKey;
+import org.understudy.core.job.TaskKey;
 import org.understudy.core.job.TaskKind;
 import org.understudy.core.job.WorkerName;
 import org.understudy.core.schedule.Order;
 import org.understudy.core.schedule.Signal;
+import org.understudy.reliability.model.Job;
 import org.understudy.reliability.model.Seconds;
 import org.understudy.reliability.model.Setup;
 
@@ -33,7 +35,8 @@ final class UnderstudyWorker {
     boolean isBusyWith(AttemptKey attempt) {
         return (work instanceof Order.RunWhole whole && whole.attempt().equals(attempt))
                 || (work instanceof Order.Assemble assemble
-                        && assemble.attempt().equals(attempt));
+                        && assemble.attempt().equals(attempt))
+                || (work instanceof Order.Stitch stitch && stitch.attempt().equals(attempt));
     }
 
     void obey(Order order) {
@@ -46,12 +49,23 @@ final class UnderstudyWorker {
         setWork(order);
         since = master.timeline.now();
         if (order instanceof Order.RunPiece piece) {
-            double seconds = Math.min(piece.range().length() / pace(piece), Seconds.of(piece.limit()));
+            double seconds = Math.min(piece.range().length() / pace(piece), limit(piece));
             whileAt(piece, seconds, () -> finish(piece));
         } else if (order instanceof Order.Assemble assemble) {
             whileAt(assemble, ASSEMBLY_SECONDS, () -> succeed(assemble.attempt()));
         } else if (order instanceof Order.RunWhole whole) {
             runWhole(whole);
+        } else if (order instanceof Order.Shuffle shuffle) {
+            TaskKey reduce = shuffle.attempt().task();
+            master.shuffle(reduce, container, () -> {
+                setWork(null);
+                master.tell(new Signal.Shuffled(name, ScheduledJob.partition(master.run.job, reduce)));
+            });
+        } else if (order instanceof Order.Stitch stitch) {
+            long all = ScheduledJob.partition(master.run.job, stitch.attempt().task())
+                    .bytes();
+            double rest = (all - stitch.restFrom().orElse(all)) / BYTES_A_SECOND;
+            whileAt(stitch, ASSEMBLY_SECONDS + rest, () -> succeed(stitch.attempt()));
         }
         reportProgress();
     }
@@ -71,10 +85,10 @@ final class UnderstudyWorker {
     private void runWhole(Order.RunWhole whole) {
         AttemptKey attempt = whole.attempt();
         if (attempt.task().kind() == TaskKind.REDUCE) {
-            master.reduce(attempt.task().index(), container, () -> succeed(attempt));
+            master.reduce(attempt.task(), container, () -> succeed(attempt));
             return;
         }
-        whileAt(whole, mapSeconds(attempt), () -> {
+        whileAt(whole, master.secondsOf(attempt.task()), () -> {
             reportProgress();
             succeed(attempt);
             whole.saveAs().ifPresent(this::save);
@@ -83,16 +97,15 @@ final class UnderstudyWorker {
 
     private double shareDone(AttemptKey attempt) {
         if (attempt.task().kind() == TaskKind.REDUCE) {
-            return master.isPastShuffle(container) ? 2 * Master.SHUFFLE_SHARE : 0;
+            return master.isPastShuffle(container) ? 2 * Job.SHUFFLE_SHARE : 0;
         }
         // Just inside its ends, where the scheduler measures speed.
-        return Math.max(1e-9, Math.min(1 - 1e-9, (master.timeline.now() - since) / mapSeconds(attempt)));
+        return Math.max(1e-9, Math.min(1 - 1e-9, (master.timeline.now() - since) / master.secondsOf(attempt.task())));
     }
 
-    private double mapSeconds(AttemptKey attempt) {
-        return ScheduledJob.bytes(
-                        master.run.progress.unsavedSeconds[attempt.task().index()])
-                / BYTES_A_SECOND;
+    /** The scheduler's interval was chosen for the length of the maps. */
+    private double limit(Order.RunPiece piece) {
+        return piece.attempt().task().kind() == TaskKind.MAP ? Seconds.of(piece.limit()) : master.reducePiece;
     }
 
     private void finish(Order.RunPiece piece) {

@@ -27,7 +27,7 @@ final class RunReader {
     private final Map<Long, Long> pieceStarts = new HashMap<>();
     private final Set<String> assembled = new HashSet<>();
     private final Map<String, Long> wholeTimes = new HashMap<>();
-    private final Map<String, Pieces> dividedMaps = new HashMap<>();
+    private final Map<String, Pieces> divided = new HashMap<>();
     private final Map<String, LifeEvent.WorkerGranted> workers = new HashMap<>();
     private final Map<String, Integer> containersOn = new HashMap<>();
     private final LongSummaryStatistics workerStarts = new LongSummaryStatistics();
@@ -37,7 +37,7 @@ final class RunReader {
     private long lastMapAt;
     private int slots = 1;
 
-    /** A map's finished pieces, some of which may have been read twice. */
+    /** A task's finished pieces, some of which may have been read twice. */
     private record Pieces(long millis, long bytes, long end) {
         Pieces plus(Pieces other) {
             return new Pieces(millis + other.millis, bytes + other.bytes, Math.max(end, other.end));
@@ -63,9 +63,9 @@ final class RunReader {
             assembled.add(assembly.attempt());
         } else if (event instanceof PlanEvent.PieceStarted piece) {
             pieceStarts.put(piece.piece(), piece.at());
-        } else if (event instanceof PlanEvent.PieceFinished piece && isMap(piece.task())) {
+        } else if (event instanceof PlanEvent.PieceFinished piece) {
             long millis = piece.at() - pieceStarts.getOrDefault(piece.piece(), piece.at());
-            dividedMaps.merge(piece.task(), new Pieces(millis, piece.end() - piece.start(), piece.end()), Pieces::plus);
+            divided.merge(piece.task(), new Pieces(millis, piece.end() - piece.start(), piece.end()), Pieces::plus);
         } else {
             readContainers(event);
         }
@@ -77,8 +77,9 @@ final class RunReader {
                     + (finished == null ? "has no end in its record" : "ended as " + finished.state()));
         }
         Map<String, Long> times = new HashMap<>();
-        dividedMaps.forEach((task, pieces) -> times.put(task, pieces.millisForAll()));
-        times.putAll(wholeTimes);
+        divided.forEach((task, pieces) -> times.put(task, pieces.millisForAll()));
+        // The pieces of a reduce leave out its shuffle, and its last attempt leaves out what an earlier one saved.
+        wholeTimes.forEach((task, millis) -> times.merge(task, millis, Math::max));
         Overheads overheads = new Overheads(
                 Duration.ZERO,
                 Duration.ofMillis(Math.max(0, started.at() - started.submittedAt())),

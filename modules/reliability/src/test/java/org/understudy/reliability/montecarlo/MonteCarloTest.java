@@ -12,7 +12,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.SplittableRandom;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.understudy.core.energy.PowerProfile;
 import org.understudy.reliability.equations.GeneralInfrastructure;
@@ -80,11 +79,16 @@ class MonteCarloTest {
     }
 
     @Test
+    void aDivisibleReduceResumesFromItsCheckpoints() {
+        Job job = new Job(List.of(ofSeconds(10)), List.of(ofMinutes(30)), false, true, Overheads.TYPICAL);
+        assertThat(meanSeconds(job.withDivisible(false), Setup.understudy()))
+                .isGreaterThan(1.3 * meanSeconds(job, Setup.understudy()));
+    }
+
+    @Test
     void mapOutputIsLostWithItsNodeUnlessItIsSaved() {
-        // Forty short maps finish long before the last, so nearly every failure takes only finished output.
-        List<Duration> maps = Stream.concat(Stream.generate(() -> ofMinutes(5)).limit(40), Stream.of(ofMinutes(6)))
-                .toList();
-        Job job = new Job(maps, List.of(ofMinutes(3)), false, false, Overheads.TYPICAL);
+        // Whole maps in six waves: a failure takes more finished output than work in hand.
+        Job job = Job.uniform(40, ofMinutes(5), 1, ofMinutes(3), false, Overheads.TYPICAL);
         Setup saving = Setup.understudy().withBackups(OptionalInt.of(0));
         double kept =
                 simulate(job, cluster(8, 1), saving, 100).kilowattHoursOfAll().value();
