@@ -67,7 +67,7 @@ class ExampleWordCountIT {
             assertThat(switched).contains("Understudy: energy", "JOULES_MODELLED_USEFUL_WORK=");
             assertThat(run(client, Build.understudyJar(), "report", job, "--power", "r740", "--html", page.toString()))
                     .contains("SUCCEEDED after", "on the power curve r740 with measured CPU use");
-            assertThat(page).content().contains(job, "piece 1 of m_");
+            assertThat(page).content().contains(job, "m_000000");
         }
     }
 
