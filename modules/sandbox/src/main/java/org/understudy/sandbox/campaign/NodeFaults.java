@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 import org.understudy.sandbox.Await;
 import org.understudy.sandbox.SandboxException;
@@ -26,12 +27,14 @@ final class NodeFaults implements Closeable {
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private final UpTimes upTimes;
     private final JsonLines<Change> log;
+    private final AtomicInteger nodesUp;
     private volatile @Nullable String trouble;
 
     /** Goes on after the faults that are in the log. */
     NodeFaults(List<Node> nodes, UpTimes upTimes, JsonLines<Change> log) {
         this.upTimes = upTimes;
         this.log = log;
+        nodesUp = new AtomicInteger(nodes.size());
         nodes.forEach(node -> threads.execute(() -> {
             try {
                 breakForEver(node);
@@ -39,6 +42,11 @@ final class NodeFaults implements Closeable {
                 trouble = "The faults of " + node + " have stopped: " + e.getMessage();
             }
         }));
+    }
+
+    /** Without a DataNode, no client can submit a job. */
+    void awaitAnyNode() throws IOException {
+        Await.until("a node to return", DOWN_TIME.multipliedBy(10), () -> nodesUp.get() > 0);
     }
 
     /** A node that no longer fails, or never returns, would falsify every later submission. */
@@ -56,9 +64,11 @@ final class NodeFaults implements Closeable {
         while (true) {
             Await.sleep(upTimes.before(faults++, node.name()));
             log.add(new Change(node.name(), System.currentTimeMillis(), false));
+            nodesUp.decrementAndGet();
             node.kill();
             Await.sleep(DOWN_TIME);
             node.restart();
+            nodesUp.incrementAndGet();
             log.add(new Change(node.name(), System.currentTimeMillis(), true));
         }
     }

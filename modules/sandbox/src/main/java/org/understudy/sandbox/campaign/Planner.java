@@ -25,7 +25,7 @@ final class Planner {
     private static final double DEADLINE_FACTOR = 1.5;
 
     /** The share of set-up (a)'s jobs that should finish, at the rate that we choose. */
-    private static final double WANTED_SHARE = 0.62;
+    private static final double WANTED_SHARE = 0.66;
 
     private static final int SEARCH_STEPS = 3;
 

@@ -102,6 +102,7 @@ public final class ReliabilityBench {
         UpTimes upTimes = new UpTimes(plan.design().seed(), plan.failuresPerNodeHour());
         try (NodeFaults faults = new NodeFaults(stage.cluster().nodes(), upTimes, changes)) {
             for (Arm arm = next(plan); arm != null; arm = next(plan)) {
+                faults.awaitAnyNode();
                 Submission submission = submitter.submit(arm);
                 faults.requireGoingOn();
                 submissions.add(submission);

@@ -16,16 +16,20 @@ import java.util.regex.Pattern;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.mapreduce.JobID;
 import org.apache.hadoop.mapreduce.TypeConverter;
+import org.apache.hadoop.util.functional.CallableRaisingIOE;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.apache.hadoop.yarn.api.records.ApplicationReport;
 import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
 import org.apache.hadoop.yarn.exceptions.YarnException;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.understudy.core.energy.JobEnergy;
 import org.understudy.core.energy.JobTimeline;
 import org.understudy.core.event.JobEvent;
 import org.understudy.core.event.LifeEvent;
 import org.understudy.runtime.store.JobRecords;
+import org.understudy.sandbox.Await;
 import org.understudy.sandbox.SandboxException;
 import org.understudy.sandbox.bench.Engine;
 import org.understudy.sandbox.bench.Stage;
@@ -37,6 +41,8 @@ import org.understudy.sandbox.job.ReadLog;
 
 /** Submits the campaign's job as its user would, one at a time, and checks what came of it. */
 final class Submitter {
+    private static final Logger LOG = LoggerFactory.getLogger(Submitter.class);
+    private static final int READ_ATTEMPTS = 8;
     private static final Pattern SUBMITTED = Pattern.compile("Running job: (job_\\d+_\\d+)");
 
     private record Outcome(Submission submission, List<JobEvent> events) {}
@@ -102,7 +108,7 @@ final class Submitter {
             return new Outcome(new Submission(arm, name, 0, clientSeconds, 0, 0, failure, failure), List.of());
         }
         ApplicationReport report = end(jobId.get(), succeeded);
-        List<JobEvent> events = events(jobId.get(), report, logs);
+        List<JobEvent> events = patiently(() -> events(jobId.get(), report, logs));
         int masters = report.getCurrentApplicationAttemptId().getAttemptId();
         String problem = problem(arm, report, succeeded, output);
         String failure =
@@ -121,7 +127,9 @@ final class Submitter {
                     ? "the job succeeded, but its client did not say so"
                     : null;
         }
-        if (!input.expected().equalsOutputIn(cluster.fileSystem(), output)) {
+        FileSystem hdfs = cluster.fileSystem();
+        if (!hdfs.exists(new org.apache.hadoop.fs.Path(output))
+                || !patiently(() -> input.expected().equalsOutputIn(hdfs, output))) {
             return "the output differs from a plain count";
         }
         return arm == Arm.GENERAL && report.getCurrentApplicationAttemptId().getAttemptId() > 1
@@ -165,6 +173,19 @@ final class Submitter {
                     new LifeEvent.JobAbandoned(report.getFinishTime(), report.getStartTime(), report.getName(), state));
         }
         return events;
+    }
+
+    /** Every node that holds a file may be down for a while. */
+    private static <T> T patiently(CallableRaisingIOE<T> read) throws IOException {
+        for (int attempt = 1; attempt < READ_ATTEMPTS; attempt++) {
+            try {
+                return read.apply();
+            } catch (IOException e) {
+                LOG.info("Waiting for a node to return: {}", firstLine(e.toString()));
+                Await.sleep(NodeFaults.DOWN_TIME.dividedBy(2));
+            }
+        }
+        return read.apply();
     }
 
     private static String firstLine(String diagnostics) {

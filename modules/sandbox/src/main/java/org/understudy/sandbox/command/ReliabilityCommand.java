@@ -46,18 +46,18 @@ final class ReliabilityCommand implements Callable<Integer> {
     @Option(
             names = "--rate",
             paramLabel = "N",
-            description = "Failures a node-hour. Default: that at which set-up (a) should finish 62%% of its jobs.")
+            description = "Failures a node-hour. Default: that at which set-up (a) should finish 66%% of its jobs.")
     @Nullable
     Double rate;
 
     @Option(names = "--nodes", paramLabel = "N", description = "Default: ${DEFAULT-VALUE}.")
-    int nodes = 6;
+    int nodes = 7;
 
     @Option(names = "--maps", paramLabel = "N", description = "Default: ${DEFAULT-VALUE}.")
     int maps = 2;
 
     @Option(names = "--map-seconds", paramLabel = "N", description = "A map's time. Default: ${DEFAULT-VALUE}.")
-    int mapSeconds = 8;
+    int mapSeconds = 10;
 
     @Mixin
     BenchOptions options = new BenchOptions();
