@@ -10,6 +10,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.apache.curator.framework.CuratorFramework;
+import org.apache.curator.framework.CuratorFrameworkFactory;
+import org.apache.curator.retry.RetryOneTime;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.mapreduce.Counters;
 import org.apache.hadoop.mapreduce.JobStatus;
@@ -49,12 +52,14 @@ class WorkerFaultIT {
         Trial.until("checkpoints", () -> trial.checkpoints().size() >= 2);
         assertThat(trial.checkpoints())
                 .allSatisfy(file -> assertThat(file.getPermission()).hasToString("rw-------"));
+        assertThat(znodes()).contains("understudy-gate");
         cluster.container(victim.container()).kill();
         long verdictAt = trial.awaitEvent(FaultEvent.WorkerVerdict.class).at();
         trial.open("late");
 
         Counters counters = trial.assertRightAnswer();
         assertThat(counters.findCounter("Understudy", "VERDICTS").getValue()).isOne();
+        assertNoZnode();
         Set<Long> saved = trial.events(PlanEvent.Checkpoint.class).stream()
                 .filter(checkpoint -> checkpoint.at() <= verdictAt)
                 .map(PlanEvent.Checkpoint::piece)
@@ -104,10 +109,11 @@ class WorkerFaultIT {
     void aTasksOwnBugFailsTheJobAfterItsAttempts() throws Exception {
         Trial trial = trial().divisible()
                 .with("mapreduce.map.maxattempts", 2)
-                .file("a", 10, "THROW", 10)
+                .file("a", 300, "THROW", 10)
                 .submit();
 
         assertThat(trial.assertNoResult()).contains("a bug in the mapper");
+        assertNoZnode();
         assertThat(trial.events(LifeEvent.AttemptEnded.class))
                 .filteredOn(attempt -> attempt.state().equals("FAILED"))
                 .hasSize(2);
@@ -185,8 +191,8 @@ class WorkerFaultIT {
         Trial trial = trial().divisible().file("a", 500, "WAIT late").submit();
         Trial.Arrival worker = trial.awaitArrival("late");
         trial.job().killJob();
-
         trial.assertNoResult();
+        assertNoZnode();
         assertThat(trial.job().getJobState()).isEqualTo(JobStatus.State.KILLED);
         Trial.until(
                 "the worker to end",
@@ -204,6 +210,18 @@ class WorkerFaultIT {
 
         trial.awaitEnd();
         assertThat(trial.checkpoints()).isEmpty();
+    }
+
+    private static void assertNoZnode() {
+        Trial.until("the gate's znodes to go", () -> znodes().equals(List.of("zookeeper")));
+    }
+
+    private static List<String> znodes() throws Exception {
+        try (CuratorFramework zooKeeper = CuratorFrameworkFactory.newClient(
+                cluster.configuration().get("understudy.zk.address"), new RetryOneTime(100))) {
+            zooKeeper.start();
+            return zooKeeper.getChildren().forPath("/");
+        }
     }
 
     private static Trial trial() throws IOException {
