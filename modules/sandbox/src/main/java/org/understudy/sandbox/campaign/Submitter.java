@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
@@ -44,6 +45,9 @@ final class Submitter {
     private static final Logger LOG = LoggerFactory.getLogger(Submitter.class);
     private static final int READ_ATTEMPTS = 8;
     private static final Pattern SUBMITTED = Pattern.compile("Running job: (job_\\d+_\\d+)");
+
+    /** Exit statuses after SIGINT, SIGKILL and SIGTERM. No fault reaches the client, but Ctrl-C does. */
+    private static final Set<Integer> INTERRUPTED = Set.of(130, 137, 143);
 
     private record Outcome(Submission submission, List<JobEvent> events) {}
 
@@ -96,6 +100,9 @@ final class Submitter {
         double clientSeconds = (System.nanoTime() - start) / 1e9;
         boolean stopped = process.isAlive();
         boolean succeeded = !stopped && process.exitValue() == 0;
+        if (!stopped && INTERRUPTED.contains(process.exitValue())) {
+            throw new SandboxException("The client was interrupted, so its job does not count");
+        }
         process.destroyForcibly();
 
         Optional<String> jobId = SUBMITTED
