@@ -10,6 +10,9 @@ import org.understudy.reliability.model.Workload;
 
 /** One submission, from the client's start to its end, through as many masters as it takes. */
 final class JobRun {
+    /** A job's last master is given up only on proof that it is dead. */
+    private static final Duration PROOF_OF_DEATH = Duration.ofSeconds(11);
+
     final Yarn yarn;
     final Workload workload;
     final Job job;
@@ -81,7 +84,10 @@ final class JobRun {
         if (master != null && master.isOn(node)) {
             master.die();
             yarn.meter.masterLost(this);
-            yarn.timeline.after(noticedAfter(setup.detection().master()), this::replaceMaster);
+            boolean needsProof = setup.engine() == Setup.Engine.UNDERSTUDY && mastersLost == setup.standbyMasters();
+            double noticed = noticedAfter(setup.detection().master());
+            yarn.timeline.after(
+                    needsProof ? Math.max(noticed, noticedAfter(PROOF_OF_DEATH)) : noticed, this::replaceMaster);
         } else if (master != null) {
             master.nodeFailed(node, lostMaps, noticedAfter(setup.detection().worker()));
         }
