@@ -32,8 +32,8 @@ record Protection(Optional<Launch> launch, Optional<FailoverTerms> failover, Str
         Divisibility maps = rules.maps();
         Divisibility reduces = rules.reduces();
         List<String> sentences = new ArrayList<>(List.of(describeBasics(job, maps), describeMaps(maps)));
-        if (maps.divisible() && !reduces.divisible()) {
-            sentences.add(describeWholeReduces(reduces));
+        if (job.getNumReduceTasks() > 0) {
+            sentences.add(describeReduces(reduces));
         }
         Optional<String> silence = describeSilence(job, maps, reduces);
         FailoverTerms failover = Failover.termsOf(job, silence.isEmpty());
@@ -59,7 +59,7 @@ record Protection(Optional<Launch> launch, Optional<FailoverTerms> failover, Str
     private static String describeBasics(JobConf job, Divisibility maps) {
         boolean backups = Settings.BACKUPS.get(job).orElse(1) > 0;
         String basics = "this job gets fast failure detection" + (backups ? ", a warm backup" : "");
-        if (job.getNumReduceTasks() == 0) {
+        if (job.getNumReduceTasks() == 0 && !maps.divisible()) {
             return basics + " and slow-node avoidance.";
         }
         if (CryptoUtils.isEncryptedSpillEnabled(job)) {
@@ -81,11 +81,13 @@ record Protection(Optional<Launch> launch, Optional<FailoverTerms> failover, Str
         return "Maps run whole, because " + maps.reason() + (maps.userCanVouch() ? remedy : "") + ".";
     }
 
-    private static String describeWholeReduces(Divisibility reduces) {
+    private static String describeReduces(Divisibility reduces) {
+        if (reduces.divisible()) {
+            return "Reduces are divisible, because " + reduces.reason() + ".";
+        }
         String remedy = "; if it keeps nothing from key to key and has no outside effects, set "
-                + Settings.REDUCE_DIVISIBLE + "=true";
-        return "Each reduce needs a fresh JVM, because " + reduces.reason() + (reduces.userCanVouch() ? remedy : "")
-                + ".";
+                + Settings.REDUCE_DIVISIBLE + "=true to have them run as pieces";
+        return "Reduces run whole, because " + reduces.reason() + (reduces.userCanVouch() ? remedy : "") + ".";
     }
 
     private static Optional<String> describeSilence(JobConf job, Divisibility maps, Divisibility reduces) {

@@ -38,10 +38,11 @@ final class CommitGrants {
                         .anyMatch(grant -> mayHoldOldWorker(grant.getValue()));
     }
 
-    /** Before the attempt hears of it. */
+    /** Before the attempt can hear yes. */
     void granted(TaskAttemptID attempt, NodeName node) {
-        open.put(attempt, node);
-        succession.note(folder -> folder.noteGrant(attempt.toString(), node));
+        if (open.put(attempt, node) == null) {
+            succession.note(folder -> folder.noteGrant(attempt.toString(), node));
+        }
     }
 
     void ended(TaskAttemptID attempt) {

@@ -98,9 +98,6 @@ final class FencedListener extends TaskAttemptListenerImpl {
                 keepAlive(id);
                 return false;
             }
-            if (!super.canCommit(attempt)) {
-                return false;
-            }
             // Noted before the proof, so that any later master finds the note.
             NodeId node = context.getJob(id.getTaskId().getJobId())
                     .getTask(id.getTaskId())
@@ -108,10 +105,11 @@ final class FencedListener extends TaskAttemptListenerImpl {
                     .getNodeId();
             grants.granted(attempt, new NodeName(node.getHost(), node.getPort()));
             resourceManager.proveCurrent().get(LONGEST_ANSWER.toMillis(), TimeUnit.MILLISECONDS);
-            return coordinator
-                    .get()
-                    .grantCommit(JobFacts.key(id))
-                    .get(LONGEST_ANSWER.toMillis(), TimeUnit.MILLISECONDS);
+            return super.canCommit(attempt)
+                    && coordinator
+                            .get()
+                            .grantCommit(JobFacts.key(id))
+                            .get(LONGEST_ANSWER.toMillis(), TimeUnit.MILLISECONDS);
         } catch (TimeoutException | ExecutionException e) {
             keepAlive(id);
             return false;

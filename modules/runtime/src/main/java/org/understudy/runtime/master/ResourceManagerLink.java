@@ -148,7 +148,8 @@ final class ResourceManagerLink extends RMCommunicator implements ContainerAlloc
         long lastContact = now();
         try {
             while (isInState(STATE.STARTED)) {
-                long pause = asks.expectsGrantSoon() ? Math.min(interval, EAGER_INTERVAL.toMillis()) : interval;
+                boolean eager = asks.expectsGrantSoon() || !afterNextHeartbeat.isEmpty();
+                long pause = eager ? Math.min(interval, EAGER_INTERVAL.toMillis()) : interval;
                 if (wakeUps.tryAcquire(pause, TimeUnit.MILLISECONDS)) {
                     wakeUps.drainPermits();
                 }

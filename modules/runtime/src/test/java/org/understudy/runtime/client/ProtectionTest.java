@@ -41,6 +41,19 @@ class ProtectionTest {
     }
 
     @Test
+    void saysWhetherReducesRunAsPieces() {
+        assertThat(line()).contains("Reduces are divisible");
+        job.set("mapreduce.job.reduce.class", "com.example.Mine");
+        assertThat(line()).contains("Reduces run whole, because", "understudy.reduce.divisible=true");
+    }
+
+    @Test
+    void aDivisibleJobWithoutReducesGetsCheckpoints() {
+        job.setNumReduceTasks(0);
+        assertThat(line()).contains("checkpoints", "Maps are divisible").doesNotContain("Reduces");
+    }
+
+    @Test
     void nothingIsSavedWithEncryptedSpills() {
         job.setBoolean("mapreduce.job.encrypted-intermediate-data", true);
         assertThat(line()).contains("Nothing is saved", "encrypted").doesNotContain("checkpoints");
