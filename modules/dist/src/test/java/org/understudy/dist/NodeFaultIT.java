@@ -3,16 +3,10 @@ package org.understudy.dist;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
-import java.nio.file.Path;
-import java.util.List;
 import org.apache.hadoop.mapreduce.Counters;
 import org.apache.hadoop.mapreduce.JobCounter;
-import org.apache.hadoop.yarn.api.records.ApplicationAttemptId;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.extension.RegisterExtension;
 import org.understudy.core.event.FaultEvent;
 import org.understudy.core.event.LifeEvent;
 import org.understudy.core.history.NodeHistory;
@@ -21,7 +15,6 @@ import org.understudy.runtime.store.NodeHistoryStore;
 import org.understudy.sandbox.cluster.ClusterSpec;
 import org.understudy.sandbox.cluster.Node;
 import org.understudy.sandbox.cluster.ProcessCluster;
-import org.understudy.sandbox.cluster.ProcessGroup;
 
 /**
  * Whole nodes that freeze or crash, one process a daemon. HDFS's and the shuffle's timeouts are raised to an hour, so a
@@ -30,35 +23,13 @@ import org.understudy.sandbox.cluster.ProcessGroup;
 class NodeFaultIT {
     private static final int AN_HOUR = 3_600_000;
 
-    @TempDir
-    static Path folder;
+    @RegisterExtension
+    static final SharedCluster SHARED = new SharedCluster(ClusterSpec.ofNodes(4)
+            .withSetting("dfs.client.socket-timeout", "" + AN_HOUR)
+            .withSetting("mapreduce.reduce.shuffle.read.timeout", "" + AN_HOUR)
+            .withSetting("dfs.replication", "4"));
 
-    private static ProcessCluster cluster;
-
-    @BeforeAll
-    static void startCluster() throws IOException {
-        ClusterSpec spec = ClusterSpec.ofNodes(4)
-                .withSetting("dfs.client.socket-timeout", "" + AN_HOUR)
-                .withSetting("mapreduce.reduce.shuffle.read.timeout", "" + AN_HOUR)
-                .withSetting("dfs.replication", "4");
-        cluster = ProcessCluster.start(folder.resolve("cluster"), spec);
-    }
-
-    @AfterEach
-    void mendNodes() throws IOException {
-        for (Node node : cluster.nodes()) {
-            if (node.processes().isEmpty()) {
-                node.restart();
-            } else {
-                node.thaw();
-            }
-        }
-    }
-
-    @AfterAll
-    static void stopCluster() throws IOException {
-        cluster.close();
-    }
+    private final ProcessCluster cluster = SHARED.cluster();
 
     /** Every block and every pipeline, the history file's too, has the frozen node in it. */
     @Test
@@ -155,32 +126,7 @@ class NodeFaultIT {
         assertThat(trial.arrivals("commit")).hasSize(1);
     }
 
-    @Test
-    void aThawedMasterThatYarnHasReplacedHaltsAndHarmsNothing() throws Exception {
-        Trial trial = trial().with("yarn.app.mapreduce.am.job.committer.commit-window", 3000)
-                .file("a", 20, "WAIT late")
-                .submit();
-        trial.awaitArrival("late");
-        ProcessGroup old = cluster.master(trial.application());
-        Node oldNode = cluster.masterNode(trial.application());
-        // Its NodeManager too, which would otherwise end it for us.
-        oldNode.freeze();
-        oldNode.dataNode().thaw();
-        cluster.yarn().failApplicationAttempt(ApplicationAttemptId.newInstance(trial.application(), 1));
-        Trial.until("the new master's attempt", () -> trial.arrivals("late").size() == 2);
-        old.thaw();
-        Trial.until("the old master to halt", () -> old.processes().isEmpty());
-        oldNode.thaw();
-        trial.open("late");
-
-        trial.assertRightAnswer();
-        List<LifeEvent.MasterStarted> masters = trial.events(LifeEvent.MasterStarted.class);
-        assertThat(masters)
-                .last()
-                .satisfies(master -> assertThat(master.attempt()).isEqualTo(2));
-    }
-
     private static Trial trial() throws IOException {
-        return new Trial(cluster, folder);
+        return SHARED.trial();
     }
 }

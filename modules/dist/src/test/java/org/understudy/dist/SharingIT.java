@@ -3,7 +3,6 @@ package org.understudy.dist;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
-import java.nio.file.Path;
 import java.security.PrivilegedExceptionAction;
 import java.util.HashSet;
 import java.util.List;
@@ -11,15 +10,11 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.hadoop.security.UserGroupInformation;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.extension.RegisterExtension;
 import org.understudy.core.event.FaultEvent;
 import org.understudy.core.event.LifeEvent;
 import org.understudy.sandbox.cluster.ClusterSpec;
-import org.understudy.sandbox.cluster.Node;
 import org.understudy.sandbox.cluster.ProcessCluster;
 
 /** Several users on a cluster of four nodes with room for three containers each. */
@@ -28,35 +23,15 @@ class SharingIT {
     private static final int WHOLE_NODE = 3 * ClusterSpec.CONTAINER_MB;
     private static final String QUEUES = "yarn.scheduler.capacity.root.";
 
-    @TempDir
-    static Path folder;
+    @RegisterExtension
+    static final SharedCluster SHARED = new SharedCluster(ClusterSpec.ofNodes(4)
+            .withMemoryPerNodeMb(WHOLE_NODE)
+            .withQueues(Map.of("north", 39, "south", 38, "tiny", 23))
+            .withSetting(QUEUES + "north.user-limit-factor", "3")
+            .withSetting(QUEUES + "south.user-limit-factor", "3")
+            .withSetting(QUEUES + "tiny.maximum-capacity", "23"));
 
-    private static ProcessCluster cluster;
-
-    @BeforeAll
-    static void startCluster() throws IOException {
-        ClusterSpec spec = ClusterSpec.ofNodes(4)
-                .withMemoryPerNodeMb(WHOLE_NODE)
-                .withQueues(Map.of("north", 39, "south", 38, "tiny", 23))
-                .withSetting(QUEUES + "north.user-limit-factor", "3")
-                .withSetting(QUEUES + "south.user-limit-factor", "3")
-                .withSetting(QUEUES + "tiny.maximum-capacity", "23");
-        cluster = ProcessCluster.start(folder.resolve("cluster"), spec);
-    }
-
-    @AfterEach
-    void mendNodes() throws IOException {
-        for (Node node : cluster.nodes()) {
-            if (node.processes().isEmpty()) {
-                node.restart();
-            }
-        }
-    }
-
-    @AfterAll
-    static void stopCluster() throws IOException {
-        cluster.close();
-    }
+    private final ProcessCluster cluster = SHARED.cluster();
 
     /** The masters fill two nodes. Four maps cannot fit on one of the others, so the jobs must share a node. */
     @Test
@@ -130,6 +105,6 @@ class SharingIT {
     }
 
     private static Trial trial() throws IOException {
-        return new Trial(cluster, folder);
+        return SHARED.trial();
     }
 }

@@ -62,10 +62,19 @@ final class Daemons {
     }
 
     void startOn(String node, Class<?> daemon) throws IOException {
+        starting.add(launchOn(node, daemon));
+    }
+
+    /** Waits for the command to succeed. */
+    void runOn(String node, Class<?> main, String... arguments) throws IOException {
+        launchOn(node, main, arguments).await().requireSuccess();
+    }
+
+    private RunningCommand launchOn(String node, Class<?> daemon, String... arguments) throws IOException {
         Map<String, String> environment = new HashMap<>(layout.spec().environmentOf(node));
         environment.put(Node.NAME_VARIABLE, node);
         String name = node + "-" + daemon.getSimpleName();
-        starting.add(launch(name, daemon, layout.configurationFolder(node), environment, List.of()));
+        return launch(name, daemon, layout.configurationFolder(node), environment, List.of(arguments));
     }
 
     void startDataNodes() throws IOException {
@@ -81,8 +90,12 @@ final class Daemons {
     }
 
     void awaitListening(Service service) throws IOException {
-        await(service + " to listen", () -> {
-            try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), layout.port(service))) {
+        awaitListening(InetAddress.getLoopbackAddress().getHostAddress(), layout.port(service));
+    }
+
+    void awaitListening(String address, int port) throws IOException {
+        await("a daemon to listen on " + address + ":" + port, () -> {
+            try (Socket socket = new Socket(address, port)) {
                 return socket.isConnected();
             } catch (ConnectException notYet) {
                 return false;

@@ -32,6 +32,10 @@ record Layout(Path folder, ClusterSpec spec, int firstPort) {
         Service(String setting) {
             this.setting = setting;
         }
+
+        String setting() {
+            return setting;
+        }
     }
 
     private static final List<Service> SERVICES = List.of(Service.values());
@@ -87,6 +91,9 @@ record Layout(Path folder, ClusterSpec spec, int firstPort) {
         Files.createDirectories(logs());
         Files.createDirectories(temporaryFolder());
         Map<String, String> shared = sharedSettings();
+        if (Standbys.areIn(spec)) {
+            Standbys.configure(this, shared);
+        }
         SiteSettings.write(shared, configurationFolder());
         Files.writeString(excludedNodes(), "");
 

@@ -5,6 +5,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.fs.FileUtil;
 import org.apache.hadoop.hdfs.server.datanode.DataNode;
@@ -40,6 +42,19 @@ public final class Node extends ProcessGroup {
 
     public ProcessGroup dataNode() {
         return new ProcessGroup(processes, Map.of(NAME_VARIABLE, name, Daemons.DAEMON_VARIABLE, "DataNode"));
+    }
+
+    /** A signal to it also reaches the containers that it has started. */
+    public ProcessGroup nodeManager() {
+        return new ProcessGroup(processes, Map.of(NAME_VARIABLE, name, Daemons.DAEMON_VARIABLE, "NodeManager"));
+    }
+
+    /** Its processes that are not daemons. */
+    public List<ProcessHandle> containers() {
+        List<ProcessHandle> found = new ArrayList<>(processes());
+        found.removeAll(dataNode().processes());
+        found.removeAll(nodeManager().processes());
+        return found;
     }
 
     /** Kills what is left of the node, starts it on the same ports, and waits until HDFS and YARN have heard. */

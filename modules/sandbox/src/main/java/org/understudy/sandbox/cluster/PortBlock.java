@@ -15,7 +15,7 @@ import org.understudy.sandbox.SandboxException;
  * theirs, so that a cluster starting at the same moment takes another block.
  */
 final class PortBlock implements Closeable {
-    private static final int SIZE = 200;
+    static final int SIZE = 200;
     private static final int LOWEST = 20_000;
     private static final int HIGHEST = 32_000;
 

@@ -85,12 +85,17 @@ public final class ProcessCluster implements Cluster {
     /** A daemon that finds its server absent sleeps for up to 30 s, so each starts once its server listens. */
     private void startDaemons() throws IOException {
         Daemons daemons = new Daemons(layout, processes);
-        daemons.startResourceManager();
-        daemons.startZooKeeper();
-        daemons.formatAndStartNameNode();
-        daemons.awaitListening(Service.RESOURCE_TRACKER);
-        daemons.startNodeManagers();
-        daemons.awaitListening(Service.NAME_NODE);
+        if (Standbys.areIn(layout.spec())) {
+            standbys().start(daemons);
+            daemons.startNodeManagers();
+        } else {
+            daemons.startResourceManager();
+            daemons.startZooKeeper();
+            daemons.formatAndStartNameNode();
+            daemons.awaitListening(Service.RESOURCE_TRACKER);
+            daemons.startNodeManagers();
+            daemons.awaitListening(Service.NAME_NODE);
+        }
         daemons.startDataNodes();
         SiteSettings.createSharedFolders(fileSystem());
         daemons.startHistoryServer();
@@ -154,6 +159,11 @@ public final class ProcessCluster implements Cluster {
     /** The NameNode, ResourceManager, JobHistoryServer or ZooKeeperServerMain, by that name. */
     public ProcessGroup daemon(String simpleClassName) {
         return new ProcessGroup(processes, Map.of(Daemons.DAEMON_VARIABLE, simpleClassName));
+    }
+
+    /** Of a cluster whose spec has had them added. */
+    public Standbys standbys() {
+        return new Standbys(layout, processes, registrations);
     }
 
     /** One container's JVM, with the shell above it and any process below. */

@@ -1,0 +1,82 @@
+<?xml version="1.0"?>
+<!--
+  Two NameNodes, of which one stands by and takes over by itself. Set the three site.* values and hadoop.zk.address,
+  and copy the properties into core-site.xml on every machine, clients included. docs/failover.md has the steps.
+-->
+<configuration>
+  <property>
+    <name>site.first-master</name>
+    <value>master1.example.com</value>
+  </property>
+  <property>
+    <name>site.second-master</name>
+    <value>master2.example.com</value>
+  </property>
+  <property>
+    <name>site.journal-nodes</name>
+    <value>master1.example.com:8485;master2.example.com:8485;master3.example.com:8485</value>
+  </property>
+  <property>
+    <name>hadoop.zk.address</name>
+    <value>master1.example.com:2181,master2.example.com:2181,master3.example.com:2181</value>
+  </property>
+
+  <property>
+    <name>fs.defaultFS</name>
+    <value>hdfs://main</value>
+  </property>
+  <property>
+    <name>dfs.nameservices</name>
+    <value>main</value>
+  </property>
+  <property>
+    <name>dfs.ha.namenodes.main</name>
+    <value>first,second</value>
+  </property>
+  <property>
+    <name>dfs.namenode.rpc-address.main.first</name>
+    <value>${site.first-master}:8020</value>
+  </property>
+  <property>
+    <name>dfs.namenode.rpc-address.main.second</name>
+    <value>${site.second-master}:8020</value>
+  </property>
+  <property>
+    <name>dfs.namenode.http-address.main.first</name>
+    <value>${site.first-master}:9870</value>
+  </property>
+  <property>
+    <name>dfs.namenode.http-address.main.second</name>
+    <value>${site.second-master}:9870</value>
+  </property>
+  <property>
+    <name>dfs.namenode.shared.edits.dir</name>
+    <value>qjournal://${site.journal-nodes}/main</value>
+  </property>
+  <property>
+    <name>dfs.client.failover.proxy.provider.main</name>
+    <value>org.apache.hadoop.hdfs.server.namenode.ha.ConfiguredFailoverProxyProvider</value>
+  </property>
+  <property>
+    <name>dfs.ha.automatic-failover.enabled</name>
+    <value>true</value>
+  </property>
+  <property>
+    <name>ha.zookeeper.quorum</name>
+    <value>${hadoop.zk.address}</value>
+  </property>
+  <!-- The JournalNodes let only one NameNode write. A method that needs the old machine would fail with it. -->
+  <property>
+    <name>dfs.ha.fencing.methods</name>
+    <value>shell(/bin/true)</value>
+  </property>
+  <!-- By default a client sleeps up to 15 s between tries. These keep about the same patience, in shorter steps. -->
+  <property>
+    <name>dfs.client.failover.sleep.max.millis</name>
+    <value>2000</value>
+  </property>
+  <property>
+    <name>dfs.client.failover.max.attempts</name>
+    <value>80</value>
+  </property>
+</configuration>

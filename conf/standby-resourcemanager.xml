@@ -1,0 +1,70 @@
+<?xml version="1.0"?>
+<!--
+  Two ResourceManagers, of which one stands by and takes over while containers keep running. Set the two site.* values
+  and hadoop.zk.address, and copy the properties into yarn-site.xml on every machine, clients included.
+-->
+<configuration>
+  <property>
+    <name>site.first-master</name>
+    <value>master1.example.com</value>
+  </property>
+  <property>
+    <name>site.second-master</name>
+    <value>master2.example.com</value>
+  </property>
+  <property>
+    <name>hadoop.zk.address</name>
+    <value>master1.example.com:2181,master2.example.com:2181,master3.example.com:2181</value>
+  </property>
+
+  <property>
+    <name>yarn.resourcemanager.ha.enabled</name>
+    <value>true</value>
+  </property>
+  <property>
+    <name>yarn.resourcemanager.cluster-id</name>
+    <value>main</value>
+  </property>
+  <property>
+    <name>yarn.resourcemanager.ha.rm-ids</name>
+    <value>first,second</value>
+  </property>
+  <property>
+    <name>yarn.resourcemanager.hostname.first</name>
+    <value>${site.first-master}</value>
+  </property>
+  <property>
+    <name>yarn.resourcemanager.hostname.second</name>
+    <value>${site.second-master}</value>
+  </property>
+  <property>
+    <name>yarn.resourcemanager.webapp.address.first</name>
+    <value>${site.first-master}:8088</value>
+  </property>
+  <property>
+    <name>yarn.resourcemanager.webapp.address.second</name>
+    <value>${site.second-master}:8088</value>
+  </property>
+  <property>
+    <name>yarn.resourcemanager.zk-address</name>
+    <value>${hadoop.zk.address}</value>
+  </property>
+  <!-- Without a store, the one that takes over knows no running job. -->
+  <property>
+    <name>yarn.resourcemanager.recovery.enabled</name>
+    <value>true</value>
+  </property>
+  <property>
+    <name>yarn.resourcemanager.store.class</name>
+    <value>org.apache.hadoop.yarn.server.resourcemanager.recovery.ZKRMStateStore</value>
+  </property>
+  <!-- By default masters, NodeManagers and clients sleep about 30 s between tries. -->
+  <property>
+    <name>yarn.client.failover-sleep-base-ms</name>
+    <value>1000</value>
+  </property>
+  <property>
+    <name>yarn.client.failover-sleep-max-ms</name>
+    <value>2000</value>
+  </property>
+</configuration>

@@ -1,0 +1,59 @@
+package org.understudy.dist;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.understudy.core.event.FaultEvent;
+import org.understudy.core.event.LifeEvent;
+import org.understudy.core.event.PlanEvent;
+import org.understudy.sandbox.cluster.ClusterSpec;
+import org.understudy.sandbox.cluster.ProcessCluster;
+import org.understudy.sandbox.cluster.Standbys;
+
+/** Hadoop's own fail-overs, on a cluster set up by the files in {@code conf/}. */
+class StandbyIT {
+    @RegisterExtension
+    static final SharedCluster SHARED = new SharedCluster(Standbys.addedTo(ClusterSpec.ofNodes(3)));
+
+    @RegisterExtension
+    final ClientLines client = new ClientLines();
+
+    private final ProcessCluster cluster = SHARED.cluster();
+
+    @Test
+    void aJobRidesThroughBothAndItsMasterCanStillBeReplacedAfterwards() throws Exception {
+        Standbys standbys = cluster.standbys();
+        String nameNode = standbys.activeNameNode();
+        String resourceManager = standbys.activeResourceManager();
+        Trial trial = SHARED.trial()
+                .divisible()
+                .file("a", 250, "WAIT before", 500, "WAIT after", 250, "WAIT last")
+                .submit();
+        trial.awaitArrival("before");
+
+        standbys.nameNode(nameNode).kill();
+        standbys.resourceManager(resourceManager).kill();
+        trial.open("before");
+        assertThat(standbys.activeNameNode()).isNotEqualTo(nameNode);
+        assertThat(standbys.activeResourceManager()).isNotEqualTo(resourceManager);
+        long takenOver = System.currentTimeMillis();
+        trial.awaitArrival("after");
+        trial.open("after");
+        trial.awaitArrival("last");
+        Trial.until(
+                "a checkpoint under the new NameNode",
+                () -> trial.events(PlanEvent.Checkpoint.class).stream().anyMatch(saved -> saved.at() > takenOver));
+
+        assertThat(trial.events(LifeEvent.MasterStarted.class)).hasSize(1);
+        assertThat(trial.events(FaultEvent.Verdict.class)).isEmpty();
+        assertThat(trial.events(LifeEvent.Warning.class)).isEmpty();
+        assertThat(trial.reads().values()).containsOnly(1);
+        assertThat(client.containing("is lost")).isEmpty();
+
+        cluster.masterNode(trial.application()).freeze();
+        client.await("YARN is starting another");
+        trial.open("last");
+        trial.assertRightAnswer();
+    }
+}
