@@ -8,6 +8,7 @@ import org.understudy.core.event.FaultEvent;
 import org.understudy.core.event.LifeEvent;
 import org.understudy.core.event.PlanEvent;
 import org.understudy.sandbox.cluster.ClusterSpec;
+import org.understudy.sandbox.cluster.Node;
 import org.understudy.sandbox.cluster.ProcessCluster;
 import org.understudy.sandbox.cluster.Standbys;
 
@@ -31,6 +32,7 @@ class StandbyIT {
                 .file("a", 250, "WAIT before", 500, "WAIT after", 250, "WAIT last")
                 .submit();
         trial.awaitArrival("before");
+        Node master = cluster.masterNode(trial.application());
 
         standbys.nameNode(nameNode).kill();
         standbys.resourceManager(resourceManager).kill();
@@ -51,7 +53,10 @@ class StandbyIT {
         assertThat(trial.reads().values()).containsOnly(1);
         assertThat(client.containing("is lost")).isEmpty();
 
-        cluster.masterNode(trial.application()).freeze();
+        Trial.until(
+                "every node to find the new ResourceManager",
+                () -> cluster.yarn().getNodeReports().size() == 3);
+        master.freeze();
         client.await("YARN is starting another");
         trial.open("last");
         trial.assertRightAnswer();

@@ -2,12 +2,15 @@ package org.understudy.runtime.client;
 
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.v2.util.MRApps;
 import org.apache.hadoop.yarn.api.ApplicationConstants.Environment;
 import org.apache.hadoop.yarn.api.records.ContainerLaunchContext;
 import org.apache.hadoop.yarn.api.records.LocalResource;
+import org.apache.hadoop.yarn.api.records.URL;
 import org.understudy.runtime.protocol.Launch;
 
 /** Turns the container that Hadoop's client prepared for its own master into one for ours. */
@@ -20,12 +23,27 @@ final class MasterContainer {
         return container.getCommands().stream().anyMatch(command -> command.contains(STOCK_MAIN));
     }
 
+    /**
+     * Hadoop adds a port to a nameservice for the master's files, and none for tasks'. A NodeManager would take them
+     * for other files than those that it has, and fetch them for a new master, perhaps from a frozen DataNode.
+     */
+    private static void nameAsWorkersDo(LocalResource resource, URL staged) {
+        URL url = resource.getResource();
+        if (staged.getPort() < 0
+                && Objects.equals(url.getHost(), staged.getHost())
+                && Objects.equals(new Path(url.getFile()).getParent(), new Path(staged.getFile()).getParent())) {
+            url.setPort(staged.getPort());
+            resource.setResource(url);
+        }
+    }
+
     static void startOurMaster(ContainerLaunchContext container, Launch launch, LocalResource jar, Configuration conf) {
         // Copies, as each setter first clears the collection that its getter returned.
         Map<String, LocalResource> resources = new HashMap<>(container.getLocalResources());
         resources.put(Launch.JAR, jar);
         // The master reads the splits from HDFS itself. A NodeManager that fetched them could stall on a dead DataNode.
         resources.keySet().removeIf(name -> name.startsWith(MRJobConfig.JOB_SUBMIT_DIR + "/"));
+        resources.values().forEach(resource -> nameAsWorkersDo(resource, jar.getResource()));
         container.setLocalResources(resources);
 
         // The working folder's jars are not on CLASSPATH when the job has a class loader of its own.
