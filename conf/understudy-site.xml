@@ -9,4 +9,11 @@
     <name>mapreduce.framework.name</name>
     <value>understudy</value>
   </property>
+  <property>
+    <name>understudy.zk.address</name>
+    <value></value>
+    <description>
+      Name the cluster's ZooKeeper servers, as zk1:2181,zk2:2181,zk3:2181, and all jobs share one checkpoint gate.
+    </description>
+  </property>
 </configuration>

@@ -155,6 +155,26 @@ class FailoverIT {
     }
 
     @Test
+    void aMasterThatDiesAfterAnAbortLeavesNoTaskToBeRecoveredWithoutItsFile() throws Exception {
+        Trial trial = stepped("setup1", "ask1", "task1", "setup2", "ask2", "task2", "job2", "committed2")
+                .with("mapreduce.fileoutputcommitter.algorithm.version", 1)
+                .with("mapreduce.map.maxattempts", 1)
+                .with(MRJobConfig.MR_AM_HISTORY_MAX_UNFLUSHED_COMPLETE_EVENTS, 0)
+                .with(SteppedOutputFormat.FAILING_MASTER, 1)
+                .with(SteppedOutputFormat.FAILING_TASK, 1)
+                .file("b", "WAIT late");
+        submitStepped(trial);
+        Trial.until("the first map's success", () -> trial.job().getTaskCompletionEvents(0, 1).length == 1);
+        trial.open("late");
+        trial.awaitArrival("aborted");
+
+        cluster.master(trial.application()).kill();
+
+        trial.assertRightAnswer();
+        assertThat(trial.reads().get("a 0")).isEqualTo(2);
+    }
+
+    @Test
     void aCutOffClientAndAPauseInAJobCommitThatCannotBeRepeatedCostNoMaster() throws Exception {
         Trial trial = stepped("setup1", "task1", "committed1")
                 .with("mapreduce.fileoutputcommitter.algorithm.version", 1)

@@ -3,14 +3,23 @@ package org.understudy.dist;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalDouble;
+import java.util.stream.Collectors;
 import org.apache.hadoop.mapreduce.Counters;
 import org.apache.hadoop.mapreduce.JobCounter;
+import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.understudy.core.event.FaultEvent;
 import org.understudy.core.event.LifeEvent;
+import org.understudy.core.event.PlanEvent;
 import org.understudy.core.history.NodeHistory;
+import org.understudy.core.history.NodeObservation;
 import org.understudy.dist.jobs.GatedOutputFormat;
+import org.understudy.dist.jobs.Script;
 import org.understudy.runtime.store.NodeHistoryStore;
 import org.understudy.sandbox.cluster.ClusterSpec;
 import org.understudy.sandbox.cluster.Node;
@@ -30,6 +39,36 @@ class NodeFaultIT {
             .withSetting("dfs.replication", "4"));
 
     private final ProcessCluster cluster = SHARED.cluster();
+
+    @Test
+    void aNodeThatFailsFourTimesAsOftenRunsPiecesHalfAsLong() throws Exception {
+        Node flaky = cluster.nodes().get(0);
+        NodeHistoryStore history = new NodeHistoryStore(cluster.fileSystem());
+        cluster.fileSystem().delete(history.path(), true);
+        // Every host starts from two failures.
+        history.add(
+                "job_1_0001",
+                List.of(new NodeObservation(flaky.name(), Duration.ofHours(1), 6, OptionalDouble.empty())));
+        Trial trial = trial().divisible()
+                .with("understudy.checkpoint.interval", "4s")
+                .with("understudy.backups", 0)
+                .with(MRJobConfig.AM_STRICT_LOCALITY, cluster.nodes().get(1).name())
+                .with(Script.PAUSE_MILLIS, 25)
+                .file("a", 800)
+                .file("b", 800)
+                .file("c", 800);
+        trial.submit().assertRightAnswer();
+
+        // By their input, which the mapper reads at the same pace on every node.
+        Map<Boolean, List<Long>> bytes = trial.events(PlanEvent.PieceFinished.class).stream()
+                .filter(piece -> piece.task().startsWith("m_"))
+                .collect(Collectors.partitioningBy(
+                        piece -> cluster.node(piece.node()).name().equals(flaky.name()),
+                        Collectors.mapping(piece -> piece.end() - piece.start(), Collectors.toList())));
+        assertThat((double) median(bytes.get(false)) / median(bytes.get(true)))
+                .as("%s", bytes)
+                .isBetween(1.4, 2.8);
+    }
 
     /** Every block and every pipeline, the history file's too, has the frozen node in it. */
     @Test
@@ -128,5 +167,9 @@ class NodeFaultIT {
 
     private static Trial trial() throws IOException {
         return SHARED.trial();
+    }
+
+    private static long median(List<Long> values) {
+        return values.stream().sorted().toList().get(values.size() / 2);
     }
 }

@@ -12,6 +12,7 @@ import java.util.Optional;
  * @param pulseMillis between a master's heartbeats to YARN
  * @param nodeOfferedMillis for how long after a node's last heartbeat YARN may still place a master there
  * @param failureWindowMillis YARN ends the job when two masters fail within this; 0 if it counts all their failures
+ * @param nodeManagersRecover a NodeManager may be restarted, and then goes on with its containers
  */
 public record FailoverTerms(
         int masters,
@@ -20,7 +21,8 @@ public record FailoverTerms(
         long masterSilenceMillis,
         long pulseMillis,
         long nodeOfferedMillis,
-        long failureWindowMillis) {
+        long failureWindowMillis,
+        boolean nodeManagersRecover) {
 
     /** YARN forgets failures outside the window, so it is for us to keep to {@code masters}. */
     public boolean weBoundRestarts() {

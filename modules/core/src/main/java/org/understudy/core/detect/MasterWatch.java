@@ -21,6 +21,9 @@ public final class MasterWatch {
 
     private static final int MOST_LENIENCY = 64;
 
+    /** Behind a firewall the pulse is the only witness, and a busy ResourceManager holds that up too. */
+    private static final int SILENCES_ON_PULSE_ALONE = 6;
+
     /**
      * The master is judged dead.
      *
@@ -40,6 +43,7 @@ public final class MasterWatch {
     private float lastPulse = Float.NaN;
     private int beatsWhileUnreachable;
     private boolean inTouch;
+    private boolean everAnswered;
     private boolean everRegistered;
     private int leniency = 1;
 
@@ -51,6 +55,7 @@ public final class MasterWatch {
     public void answered(int master, Instant now) {
         advance(master, now);
         inTouch = true;
+        everAnswered = true;
         everRegistered = true;
         forgetSilence();
     }
@@ -90,7 +95,7 @@ public final class MasterWatch {
         if (refusing >= terms.nodeSilenceMillis()) {
             return Optional.of(new Verdict(
                     "it has not reported to YARN, and its NodeManager has refused connections for " + seconds(refusing),
-                    refusing >= 2 * terms.masterSilenceMillis()));
+                    !terms.nodeManagersRecover() && refusing >= 2 * terms.masterSilenceMillis()));
         }
         if (quiet < 2 * terms.masterSilenceMillis() * leniency) {
             return Optional.empty();
@@ -121,6 +126,9 @@ public final class MasterWatch {
             return Optional.of(new Verdict("its port refuses connections, and its node is gone", false));
         }
         long limit = nodeGone ? terms.nodeSilenceMillis() : terms.masterSilenceMillis() * leniency;
+        if (!everAnswered && isCutOff()) {
+            limit *= SILENCES_ON_PULSE_ALONE;
+        }
         if (quiet < limit || 2 * pulseStill < 5 * terms.pulseMillis()) {
             return Optional.empty();
         }

@@ -21,6 +21,9 @@ final class Deadline {
     private double lastOnTime;
     private boolean told;
 
+    /** The default deadline makes no allowance for a long reduce, so it says nothing once the maps have been done. */
+    private boolean mapsWereDone;
+
     Deadline(Board board, Forecast forecast) {
         this.board = board;
         this.forecast = forecast;
@@ -31,12 +34,13 @@ final class Deadline {
     void review() {
         double now = board.now();
         boolean mapping = board.tasks.unfinished(TaskKind.MAP) > 0;
+        mapsWereDone |= !mapping;
         double mapsEnd = now + forecast.mapsLeft();
         double expected = mapping ? mapsEnd + closing(mapsEnd) : now;
         if (!chosen && mapping && (!board.faulted || Double.isInfinite(jobDue))) {
             jobDue = SLACK * expected;
         }
-        if (expected <= jobDue || Double.isInfinite(expected) || !(chosen || mapping)) {
+        if (expected <= jobDue || Double.isInfinite(expected) || (mapsWereDone && !chosen)) {
             lastOnTime = now;
         } else if (!told && now <= jobDue && awaitsCrossCheck()) {
             lastOnTime = now;

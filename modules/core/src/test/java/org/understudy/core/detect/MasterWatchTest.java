@@ -15,7 +15,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.understudy.core.detect.MasterWatch.Verdict;
 
 class MasterWatchTest {
-    private static final FailoverTerms TERMS = new FailoverTerms(10, true, 4000, 10_000, 1000, 2000, 3000);
+    private static final FailoverTerms TERMS = new FailoverTerms(10, true, 4000, 10_000, 1000, 2000, 3000, false);
     private static final long LOOK = 250;
     private static final long NEVER = -1;
 
@@ -86,7 +86,7 @@ class MasterWatchTest {
 
     @Test
     void aSlowPulseIsWaitedFor() {
-        watch = new MasterWatch(new FailoverTerms(10, true, 4000, 10_000, 30_000, 2000, 3000));
+        watch = new MasterWatch(new FailoverTerms(10, true, 4000, 10_000, 30_000, 2000, 3000, false));
         assertThat(firstVerdictWithin(
                         600_000, () -> watch.missed(master, REFUSED, REFUSED, (float) (now / 30_000), at())))
                 .isEqualTo(NEVER);
@@ -121,6 +121,22 @@ class MasterWatchTest {
     }
 
     @Test
+    void aRefusalIsNoProofWhereNodeManagersRecover() {
+        watch = new MasterWatch(new FailoverTerms(1, true, 4000, 10_000, 1000, 2000, 0, true));
+        watch.unregistered(master, ANSWERED, at());
+        assertThat(firstVerdictWithin(
+                        600_000, () -> watch.unregistered(master, REFUSED, at()).filter(Verdict::proven)))
+                .isEqualTo(NEVER);
+    }
+
+    @Test
+    void aWatchdogWithOnlyThePulseToGoByWaitsAMinute() {
+        watch = new MasterWatch(TERMS);
+        firstVerdictWithin(5000, () -> watch.missed(master, UNANSWERED, UNANSWERED, (float) (now / 1000), at()));
+        assertThat(silence(UNANSWERED, UNANSWERED)).isBetween(60_000L, 60_500L);
+    }
+
+    @Test
     void aCutOffWatchdogLeavesAMasterAloneThatHasYetToFindTheNewResourceManager() {
         firstVerdictWithin(5000, () -> watch.missed(master, REFUSED, REFUSED, (float) (now / 1000), at()));
         assertThat(firstVerdictWithin(600_000, () -> watch.unregistered(master, REFUSED, at())))
@@ -138,7 +154,7 @@ class MasterWatchTest {
     void silenceIsNoGroundOnTheLastAttemptOrForTasksThatMayNotRunTwice() {
         assertThat(TERMS.reasonToHold(9)).isEmpty();
         assertThat(TERMS.reasonToHold(10)).isPresent();
-        assertThat(new FailoverTerms(10, false, 4000, 10_000, 1000, 2000, 3000).reasonToHold(1))
+        assertThat(new FailoverTerms(10, false, 4000, 10_000, 1000, 2000, 3000, false).reasonToHold(1))
                 .isPresent();
     }
 

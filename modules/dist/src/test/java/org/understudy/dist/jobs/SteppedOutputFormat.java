@@ -5,6 +5,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.IntWritable;
 import org.apache.hadoop.io.Text;
 import org.apache.hadoop.mapreduce.JobContext;
+import org.apache.hadoop.mapreduce.JobStatus;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.OutputCommitter;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
@@ -21,6 +22,9 @@ public class SteppedOutputFormat extends TextOutputFormat<Text, IntWritable> {
     /** The number of a master whose tasks fail after the gate {@code ask}. */
     public static final String FAILING_MASTER = "test.failing.master";
 
+    /** Set, only the task of this number fails there, and the master then stops at the gate {@code aborted}. */
+    public static final String FAILING_TASK = "test.failing.task";
+
     @Override
     public synchronized OutputCommitter getOutputCommitter(TaskAttemptContext context) throws IOException {
         Configuration conf = context.getConfiguration();
@@ -36,7 +40,8 @@ public class SteppedOutputFormat extends TextOutputFormat<Text, IntWritable> {
             @Override
             public boolean needsTaskCommit(TaskAttemptContext attempt) throws IOException {
                 Script.waitAt("ask" + master, conf, attempt);
-                if (master == conf.getInt(FAILING_MASTER, -1)) {
+                int task = attempt.getTaskAttemptID().getTaskID().getId();
+                if (master == conf.getInt(FAILING_MASTER, -1) && task == conf.getInt(FAILING_TASK, task)) {
                     throw new IOException("this master's task fails");
                 }
                 return super.needsTaskCommit(attempt);
@@ -46,6 +51,14 @@ public class SteppedOutputFormat extends TextOutputFormat<Text, IntWritable> {
             public void commitTask(TaskAttemptContext attempt) throws IOException {
                 Script.waitAt("task" + master, conf, attempt);
                 super.commitTask(attempt);
+            }
+
+            @Override
+            public void abortJob(JobContext job, JobStatus.State state) throws IOException {
+                super.abortJob(job, state);
+                if (master == conf.getInt(FAILING_MASTER, -1) && conf.get(FAILING_TASK) != null) {
+                    Script.waitAt("aborted", conf, nothing);
+                }
             }
 
             @Override

@@ -38,7 +38,8 @@ final class Failover {
                         MRJobConfig.MR_AM_TO_RM_HEARTBEAT_INTERVAL_MS,
                         MRJobConfig.DEFAULT_MR_AM_TO_RM_HEARTBEAT_INTERVAL_MS),
                 YarnConfiguration.getSkipNodeInterval(job),
-                masters > cap ? WINDOW_HEARTBEATS * nodeHeartbeat : 0);
+                masters > cap ? WINDOW_HEARTBEATS * nodeHeartbeat : 0,
+                job.getBoolean(YarnConfiguration.NM_RECOVERY_ENABLED, false));
     }
 
     static void request(ApplicationSubmissionContext application, FailoverTerms terms) {

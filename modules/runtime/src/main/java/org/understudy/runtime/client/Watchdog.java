@@ -173,6 +173,10 @@ final class Watchdog implements Runnable {
         lastReport = now();
         over = OVER.contains(report.getYarnApplicationState());
         ApplicationAttemptId attempt = report.getCurrentApplicationAttemptId();
+        if (answering && report.getYarnApplicationState() == YarnApplicationState.FINISHED) {
+            // The master stays a moment to give the client its last status, which only a history server has after it.
+            return report;
+        }
         Master known = master;
         if (known != null && (over || !known.attempt().equals(attempt))) {
             formerPort = known.port() == null ? formerPort : known.port();

@@ -43,7 +43,10 @@ public final class CheckpointGate implements Closeable {
 
     private volatile boolean closed;
     private Instant nextConnection = Instant.MAX;
-    private boolean permitRequested;
+
+    /** When ZooKeeper was asked for the permit that has yet to come. */
+    private @Nullable Instant requestedAt;
+
     private boolean warned;
 
     private CheckpointGate(
@@ -129,7 +132,7 @@ public final class CheckpointGate implements Closeable {
 
     private void connect() {
         nextConnection = Instant.MAX;
-        permitRequested = false;
+        requestedAt = null;
         Settings.ZK_ADDRESS.get(conf).ifPresent(address -> {
             ClusterPermits shared = new ClusterPermits(address, controlThread, new ClusterNews());
             cluster = shared;
@@ -142,8 +145,7 @@ public final class CheckpointGate implements Closeable {
             return;
         }
         Instant now = clock.instant();
-        // Not with a backlog, whose waiting would count against ZooKeeper.
-        if (now.isAfter(nextConnection) && !hasWaitedTooLong(now)) {
+        if (now.isAfter(nextConnection)) {
             connect();
         }
         ClusterPermits shared = cluster;
@@ -153,8 +155,8 @@ public final class CheckpointGate implements Closeable {
             }
         } else if (hasRoom() && hasWaitedTooLong(now)) {
             countAlone(shared, "a worker has waited " + STARVED_AFTER.toSeconds() + " s for a permit");
-        } else if (hasRoom() && !line.isEmpty() && !permitRequested) {
-            permitRequested = true;
+        } else if (hasRoom() && !line.isEmpty() && requestedAt == null) {
+            requestedAt = now;
             shared.requestPermit();
         }
     }
@@ -163,8 +165,12 @@ public final class CheckpointGate implements Closeable {
         return holders.size() < capacity.size();
     }
 
+    /** Time spent behind the job's own saves says nothing against ZooKeeper. */
     private boolean hasWaitedTooLong(Instant now) {
-        return line.oldest().filter(now.minus(STARVED_AFTER)::isAfter).isPresent();
+        Instant longAgo = now.minus(STARVED_AFTER);
+        return requestedAt != null
+                && requestedAt.isBefore(longAgo)
+                && line.oldest().filter(longAgo::isAfter).isPresent();
     }
 
     @SuppressWarnings("ReferenceEquality")
@@ -194,7 +200,7 @@ public final class CheckpointGate implements Closeable {
     private final class ClusterNews implements ClusterPermits.Listener {
         @Override
         public void acquired(int allHolders, Runnable giveBack) {
-            permitRequested = false;
+            requestedAt = null;
             if (line.isEmpty()) {
                 giveBack.run();
             } else {

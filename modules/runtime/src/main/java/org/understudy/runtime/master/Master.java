@@ -70,6 +70,10 @@ final class Master extends MRAppMaster {
     @Override
     protected void serviceInit(Configuration conf) throws Exception {
         succession = new Succession(conf, getAttemptID().getAttemptId(), node, guard);
+        if (succession.followsAnAbort()) {
+            // Hadoop would recover such a task, find no file, and only log that.
+            conf.setBoolean(MRJobConfig.MR_AM_JOB_RECOVERY_ENABLE, false);
+        }
         super.serviceInit(conf);
     }
 

@@ -57,6 +57,11 @@ final class Succession {
         return legacy.join();
     }
 
+    /** Whether the last master may have aborted the job, and so deleted output that its history says is committed. */
+    boolean followsAnAbort() throws IOException {
+        return attempt > 1 && folder.isInSoleStep(attempt - 1);
+    }
+
     /** Hosts whose DataNodes have not answered since this master started. */
     Set<String> silentHosts() {
         return dataNodes.hosts();

@@ -68,13 +68,13 @@ public final class Settings {
             "understudy.detection.node-silence",
             ValueType.durationOfAtLeast(2),
             "4s",
-            "How long a node may answer nothing before it is judged dead.");
+            "How long a node, the master's too, may answer nothing before it is judged dead.");
 
     public static final Setting<Duration> WORKER_SILENCE = declare(
             "understudy.detection.worker-silence",
             ValueType.durationOfAtLeast(2),
             "10s",
-            "How long a worker may be silent, while its node still answers, before it is judged dead.");
+            "How long a worker or the master may be silent, while its node still answers, before it is judged dead.");
 
     public static final Setting<Optional<Integer>> BACKUPS = declareOptional(
             "understudy.backups",

@@ -122,7 +122,7 @@ public final class FailoverFolder {
         return new Legacy(suspects, grants);
     }
 
-    private boolean isInSoleStep(int master) throws IOException {
+    public boolean isInSoleStep(int master) throws IOException {
         return fs.exists(new Path(folder, master + ".busy"))
                 && !fs.exists(new Path(folder.getParent(), COMMIT_SUCCESS));
     }

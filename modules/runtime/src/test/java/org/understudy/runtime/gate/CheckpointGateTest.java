@@ -136,6 +136,21 @@ class CheckpointGateTest {
     }
 
     @Test
+    void aLongWaitBehindTheJobsOwnSavesKeepsItInTheSharedGate() throws Exception {
+        startServer();
+        GateUser busy = master();
+        List<WorkerName> savers = workers("saver", FIRST_SIZE + 1);
+        busy.ask(savers);
+        await(() -> busy.permitted.size() == FIRST_SIZE);
+
+        busy.passBeyond(CheckpointGate.STARVED_AFTER);
+        busy.call(gate -> gate.release(savers.get(0)));
+
+        await(() -> busy.permitted.size() == FIRST_SIZE + 1);
+        assertThat(busy.warnings).isEmpty();
+    }
+
+    @Test
     void aFrozenZooKeeperCostsOneWarning() throws Exception {
         Path configuration = Files.write(
                 folder.resolve("zoo.cfg"),

@@ -18,7 +18,7 @@ import org.understudy.core.detect.FailoverTerms;
 import org.understudy.core.job.NodeName;
 
 class FailoverFolderTest {
-    private static final FailoverTerms TERMS = new FailoverTerms(10, true, 4000, 10_000, 1000, 2000, 3000);
+    private static final FailoverTerms TERMS = new FailoverTerms(10, true, 4000, 10_000, 1000, 2000, 3000, false);
 
     @TempDir
     Path staging;
