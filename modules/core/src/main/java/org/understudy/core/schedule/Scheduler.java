@@ -113,7 +113,8 @@ public final class Scheduler {
     /** The share of a divided task's input that is read. */
     public double progress(TaskKey key) {
         Task task = board.tasks.get(key);
-        return task.done ? 1 : 1 - (double) task.unread() / task.ledger.whole().length();
+        long size = task.ledger.whole().length();
+        return task.done ? 1 : (double) (size - task.unread()) / size;
     }
 
     /** Whether the task's whole output can be restored from checkpoints. */

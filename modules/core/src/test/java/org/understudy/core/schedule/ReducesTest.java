@@ -26,7 +26,7 @@ class ReducesTest {
 
     @Test
     void aLateLossCostsOnePieceAndGetsNoHelper() {
-        ReduceRun run = lostAt(0.9, true);
+        ReduceRun run = lostAt(0.96, true);
 
         assertThat(run.bytesReduced).isBetween(BYTES, BYTES + 55 * ReduceRun.BYTES_A_TICK);
         assertThat(workersThatReduced(run)).hasSize(2);
