@@ -6,7 +6,6 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
-import org.apache.commons.lang3.concurrent.BasicThreadFactory;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.commons.lang3.function.FailableConsumer;
 import org.apache.commons.lang3.function.FailableRunnable;
@@ -14,6 +13,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.understudy.runtime.store.Daemons;
 
 /**
  * One stay at the cluster's gate, from joining to the first trouble or the job's end. Every call returns at once and is
@@ -36,9 +36,9 @@ final class ClusterPermits {
     private final Listener listener;
 
     /** Waits for permits, so it cannot be the thread that gives them back. */
-    private final ExecutorService waiting = thread("understudy-gate-waiting");
+    private final ExecutorService waiting = thread("gate-waiting");
 
-    private final ExecutorService errands = thread("understudy-gate");
+    private final ExecutorService errands = thread("gate");
     private volatile @Nullable ZooKeeperSemaphore semaphore;
     private volatile boolean left;
 
@@ -139,10 +139,7 @@ final class ClusterPermits {
                 0,
                 TimeUnit.SECONDS,
                 new LinkedBlockingQueue<>(),
-                new BasicThreadFactory.Builder()
-                        .namingPattern(name)
-                        .daemon(true)
-                        .build(),
+                Daemons.named(name),
                 new ThreadPoolExecutor.DiscardPolicy());
     }
 }

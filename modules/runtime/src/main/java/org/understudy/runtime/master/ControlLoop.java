@@ -6,7 +6,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
@@ -34,7 +33,7 @@ final class ControlLoop implements Executor {
     }
 
     private final Dispatcher dispatcher;
-    private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(daemons("timer"));
+    private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(Daemons.named("timer"));
     private final Instant origin = Instant.now();
     private final long originNanos = System.nanoTime();
     private volatile boolean stopped;
@@ -46,10 +45,6 @@ final class ControlLoop implements Executor {
                 step.action.run();
             }
         });
-    }
-
-    static ThreadFactory daemons(String name) {
-        return Daemons.named(name);
     }
 
     /** The time of day, but never set back or forward. */

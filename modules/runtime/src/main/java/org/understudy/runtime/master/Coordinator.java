@@ -38,6 +38,7 @@ import org.understudy.runtime.protocol.Report;
 import org.understudy.runtime.settings.Settings;
 import org.understudy.runtime.store.CheckpointRoom;
 import org.understudy.runtime.store.CheckpointStore;
+import org.understudy.runtime.store.Daemons;
 import org.understudy.runtime.store.DataNodeGuard;
 import org.understudy.runtime.store.EventLog;
 import org.understudy.runtime.store.NodeHistoryStore;
@@ -148,8 +149,8 @@ final class Coordinator {
         hadoop.resourceManager().onResponse(this::take);
         loop.every(TICK, this::tick);
         loop.every(REVIEW, this::review);
-        ControlLoop.daemons("queue").newThread(pressure).start();
-        ControlLoop.daemons("room").newThread(this::openCheckpoints).start();
+        Daemons.named("queue").newThread(pressure).start();
+        Daemons.named("room").newThread(this::openCheckpoints).start();
     }
 
     void handle(ContainerAllocatorEvent event) {
@@ -206,7 +207,7 @@ final class Coordinator {
             var observations = state.journal().observations(state.scheduler().relativeSpeeds());
             historyWritten = CompletableFuture.runAsync(
                     () -> nodeHistory.add(facts.job().getID().toString(), observations),
-                    task -> ControlLoop.daemons("history").newThread(task).start());
+                    task -> Daemons.named("history").newThread(task).start());
         }
     }
 

@@ -14,6 +14,7 @@ import org.understudy.core.event.FaultEvent;
 import org.understudy.core.job.NodeName;
 import org.understudy.core.schedule.Signal;
 import org.understudy.runtime.protocol.NodeProbe;
+import org.understudy.runtime.store.Daemons;
 import org.understudy.runtime.store.DataNodeGuard;
 
 /** Acts on the fault detector's findings: it probes, fences, and holds back where acting on silence would be unsafe. */
@@ -26,7 +27,7 @@ final class FaultDaemon {
     private final LostOutputs lostOutputs;
     private final DataNodeGuard guard;
     private final Duration taskTimeout;
-    private final ExecutorService probers = Executors.newCachedThreadPool(ControlLoop.daemons("probe"));
+    private final ExecutorService probers = Executors.newCachedThreadPool(Daemons.named("probe"));
 
     /** Workers that would be fenced if it were safe, and since when. */
     private final Map<RemoteWorker, Instant> held = new HashMap<>();

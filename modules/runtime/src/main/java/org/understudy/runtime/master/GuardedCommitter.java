@@ -9,6 +9,7 @@ import org.apache.hadoop.mapreduce.v2.app.commit.CommitterEventType;
 import org.apache.hadoop.mapreduce.v2.app.commit.CommitterJobCommitEvent;
 import org.apache.hadoop.service.CompositeService;
 import org.apache.hadoop.yarn.event.EventHandler;
+import org.understudy.runtime.store.Daemons;
 
 /** Lets Hadoop's committer commit or abort the job only after the master has proved that it is still the job's.
  * A master that is thawed in the middle of an abort, or of a commit that cannot be repeated, would undo its successor's work, so no watchdog may replace it on silence from then on. */
@@ -18,7 +19,7 @@ final class GuardedCommitter extends CompositeService implements EventHandler<Co
     private final OutputCommitter committer;
     private final Succession succession;
     private final Runnable jobEnding;
-    private final ExecutorService inOrder = Executors.newSingleThreadExecutor(ControlLoop.daemons("commit-guard"));
+    private final ExecutorService inOrder = Executors.newSingleThreadExecutor(Daemons.named("commit-guard"));
 
     GuardedCommitter(
             EventHandler<CommitterEvent> stock,

@@ -24,6 +24,7 @@ import org.slf4j.LoggerFactory;
 import org.understudy.core.detect.ProbeResult;
 import org.understudy.core.job.NodeName;
 import org.understudy.runtime.protocol.NodeProbe;
+import org.understudy.runtime.store.Daemons;
 import org.understudy.runtime.store.DataNodeGuard;
 
 /**
@@ -39,7 +40,7 @@ final class SilentDataNodes {
     private final FileSystem fs;
     private final String ownHost;
     private final DataNodeGuard guard;
-    private final ExecutorService probers = Executors.newFixedThreadPool(PROBES_AT_ONCE, ControlLoop.daemons("survey"));
+    private final ExecutorService probers = Executors.newFixedThreadPool(PROBES_AT_ONCE, Daemons.named("survey"));
     private volatile Set<String> hosts = Set.of();
 
     SilentDataNodes(FileSystem fs, String ownHost, DataNodeGuard guard) {
@@ -89,9 +90,7 @@ final class SilentDataNodes {
             CompletableFuture.delayedExecutor(
                             TIMEOUT.toMillis(),
                             TimeUnit.MILLISECONDS,
-                            task -> ControlLoop.daemons("survey")
-                                    .newThread(task)
-                                    .start())
+                            task -> Daemons.named("survey").newThread(task).start())
                     .execute(() -> probe(silent));
         }
     }

@@ -13,6 +13,7 @@ import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.understudy.core.job.NodeName;
+import org.understudy.runtime.store.Daemons;
 import org.understudy.runtime.store.DataNodeGuard;
 import org.understudy.runtime.store.FailoverFolder;
 
@@ -24,7 +25,7 @@ final class Succession {
     private final NodeName node;
     private final FailoverFolder folder;
     private final SilentDataNodes dataNodes;
-    private final ExecutorService background = Executors.newSingleThreadExecutor(ControlLoop.daemons("succession"));
+    private final ExecutorService background = Executors.newSingleThreadExecutor(Daemons.named("succession"));
     private final CompletableFuture<FailoverFolder.Legacy> legacy;
 
     interface Note {

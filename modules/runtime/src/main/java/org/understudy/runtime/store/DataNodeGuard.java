@@ -13,7 +13,6 @@ import java.util.WeakHashMap;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-import org.apache.commons.lang3.concurrent.BasicThreadFactory;
 import org.apache.commons.lang3.reflect.FieldUtils;
 import org.apache.commons.lang3.reflect.MethodUtils;
 import org.apache.hadoop.conf.Configuration;
@@ -42,10 +41,7 @@ public final class DataNodeGuard {
     private final Set<CuttableSocket> sockets = weakSet();
     private final BlockPlacement placement = new BlockPlacement();
     private final ScheduledExecutorService sweeper =
-            Executors.newSingleThreadScheduledExecutor(new BasicThreadFactory.Builder()
-                    .namingPattern("datanode-guard")
-                    .daemon(true)
-                    .build());
+            Executors.newSingleThreadScheduledExecutor(Daemons.named("datanode-guard"));
     private Set<String> deadHosts = Set.of();
 
     /** Does nothing for a file system that is not HDFS, or is protected already. */

@@ -88,7 +88,6 @@ class DivisibilityRulesTest {
         "mapred.min.split.size, 2, split.minsize",
         "mapreduce.map.skip.maxrecords, 1, skipping",
         "mapreduce.job.map.output.collector.class, com.example.Native, collector",
-        "mapreduce.job.reduces, 0, no reduces",
         "understudy.map.divisible, false, is false"
     })
     void vouchingOverridesNoLimit(String key, String value, String reason) {
@@ -122,6 +121,32 @@ class DivisibilityRulesTest {
         job.set("mapreduce.job.outputformat.class", "org.apache.hadoop.mapreduce.lib.db.DBOutputFormat");
         assertThat(reduces(job).divisible()).isFalse();
         assertThat(reduces(job).reason()).contains("DBOutputFormat");
+    }
+
+    @Test
+    void aJobWithoutReducesNeedsAKnownMapperAndOutputThatCanBeStitched() {
+        job.setNumReduceTasks(0);
+        job.set("mapreduce.job.reduce.class", "com.example.Unused");
+        assertThat(maps(job).divisible()).isTrue();
+
+        job.set("understudy.map.divisible", "true");
+        job.set("mapreduce.job.outputformat.class", "org.apache.hadoop.mapreduce.lib.db.DBOutputFormat");
+        assertThat(maps(job).divisible()).isFalse();
+        assertThat(maps(job).reason()).contains("DBOutputFormat");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "mapreduce.job.map.class, com.example.RandomKeys",
+        "mapreduce.job.partitioner.class, com.example.RoundRobin"
+    })
+    void aDivisibleMapIsDeterministicOnlyIfListedOrDeclared(String key, String className) {
+        assertThat(DivisibilityRules.mapsAreDeterministic(job)).isTrue();
+        job.set(key, className);
+        job.set("understudy.map.divisible", "true");
+        assertThat(DivisibilityRules.mapsAreDeterministic(job)).isFalse();
+        job.set("understudy.map.deterministic", "true");
+        assertThat(DivisibilityRules.mapsAreDeterministic(job)).isTrue();
     }
 
     @Test
