@@ -187,6 +187,22 @@ class WorkerFaultIT {
     }
 
     @Test
+    void aJobWhoseHistoryIsLostStillSucceedsForItsClient() throws Exception {
+        Trial trial = trial().with("mapreduce.jobhistory.intermediate-done-dir", "/tmp/unread-history")
+                .file("a", "WAIT late")
+                .submit();
+        ContainerId master = ContainerId.newContainerId(
+                trial.awaitArrival("late").container().getApplicationAttemptId(), 1);
+        trial.open("late");
+        Trial.until(
+                "the master to end", () -> cluster.container(master).processes().isEmpty());
+
+        assertThat(trial.job().waitForCompletion(true)).isTrue();
+        assertThat(trial.job().getCounters()).isNull();
+        trial.assertRightWords();
+    }
+
+    @Test
     void aKilledJobLeavesNothing() throws Exception {
         Trial trial = trial().divisible().file("a", 500, "WAIT late").submit();
         Trial.Arrival worker = trial.awaitArrival("late");

@@ -2,21 +2,30 @@ package org.understudy.runtime.client;
 
 import java.io.IOException;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapred.ClientCache;
 import org.apache.hadoop.mapred.ResourceMgrDelegate;
 import org.apache.hadoop.mapred.YARNRunner;
+import org.apache.hadoop.mapreduce.Counters;
 import org.apache.hadoop.mapreduce.JobID;
 import org.apache.hadoop.mapreduce.JobStatus;
+import org.apache.hadoop.mapreduce.TaskCompletionEvent;
 import org.apache.hadoop.mapreduce.TypeConverter;
 import org.apache.hadoop.security.Credentials;
 import org.apache.hadoop.util.ClassUtil;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.apache.hadoop.yarn.api.records.ApplicationSubmissionContext;
 import org.apache.hadoop.yarn.api.records.ContainerLaunchContext;
+import org.apache.hadoop.yarn.api.records.YarnApplicationState;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
+import org.apache.hadoop.yarn.exceptions.YarnException;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.understudy.core.detect.FailoverTerms;
@@ -38,9 +47,15 @@ final class UnderstudyRunner extends YARNRunner {
         }
     }
 
+    private interface Question<T> {
+        @Nullable
+        T ask() throws IOException, InterruptedException;
+    }
+
     private final Configuration conf;
     private final ResourceMgrDelegate yarn;
     private final Map<String, Submission> submissions = new ConcurrentHashMap<>();
+    private final Set<JobID> submitted = ConcurrentHashMap.newKeySet();
     private final Map<JobID, JobNarrator> narrators = new ConcurrentHashMap<>();
     private final Map<JobID, String> causesOfFailure = new ConcurrentHashMap<>();
     private final Map<JobID, Watchdog> watchdogs = new ConcurrentHashMap<>();
@@ -64,6 +79,7 @@ final class UnderstudyRunner extends YARNRunner {
             Submission submission = new Submission(staged);
             submissions.put(stagingFolder, submission);
             JobStatus status = super.submitJob(jobId, stagingFolder, credentials);
+            submitted.add(jobId);
             say(submission.protection.announcement());
             if (submission.protection.failover().isPresent()) {
                 watch(jobId, staged, submission.protection.failover().get());
@@ -88,8 +104,8 @@ final class UnderstudyRunner extends YARNRunner {
     }
 
     @Override
-    public JobStatus getJobStatus(JobID jobId) throws IOException, InterruptedException {
-        JobStatus status = super.getJobStatus(jobId);
+    public @Nullable JobStatus getJobStatus(JobID jobId) throws IOException, InterruptedException {
+        JobStatus status = unlessForgotten(jobId, () -> super.getJobStatus(jobId), outcome -> outcome);
         if (status != null && status.isJobComplete()) {
             JobNarrator narrator = narrators.remove(jobId);
             if (narrator != null) {
@@ -101,11 +117,68 @@ final class UnderstudyRunner extends YARNRunner {
     }
 
     @Override
+    public TaskCompletionEvent[] getTaskCompletionEvents(JobID jobId, int from, int most)
+            throws IOException, InterruptedException {
+        return Objects.requireNonNull(unlessForgotten(
+                jobId,
+                () -> super.getTaskCompletionEvents(jobId, from, most),
+                outcome -> TaskCompletionEvent.EMPTY_ARRAY));
+    }
+
+    /** Null, which Hadoop's client allows for, and not empty counters, which would read as zeros. */
+    @Override
+    public @Nullable Counters getJobCounters(JobID jobId) throws IOException, InterruptedException {
+        return unlessForgotten(jobId, () -> super.getJobCounters(jobId), outcome -> {
+            say("the counters of " + jobId + " are lost: its master has ended, and no history server has the job");
+            return null;
+        });
+    }
+
+    @Override
     public void close() throws IOException {
         narrators.values().forEach(JobNarrator::close);
         narrators.clear();
         watchdogs.values().forEach(Watchdog::close);
         super.close();
+    }
+
+    /**
+     * A master that could not write its history leaves nobody to ask about the job. YARN still knows how it ended, and a
+     * job that succeeded must not look like a failure.
+     */
+    private <T> @Nullable T unlessForgotten(
+            JobID jobId, Question<T> question, Function<JobStatus, @Nullable T> fromOutcome)
+            throws IOException, InterruptedException {
+        IOException unanswered = null;
+        try {
+            T answer = question.ask();
+            if (answer != null) {
+                return answer;
+            }
+        } catch (IOException e) {
+            unanswered = e;
+        }
+        Optional<JobStatus> outcome = outcomeAtYarn(jobId);
+        if (outcome.isEmpty() && unanswered != null) {
+            throw unanswered;
+        }
+        return outcome.map(fromOutcome).orElse(null);
+    }
+
+    /** Only of a job that this client submitted, and whose master has said how it ended. */
+    private Optional<JobStatus> outcomeAtYarn(JobID jobId) throws IOException {
+        if (!submitted.contains(jobId)) {
+            return Optional.empty();
+        }
+        try {
+            return Optional.of(yarn.getApplicationReport(
+                            TypeConverter.toYarn(jobId).getAppId()))
+                    .filter(report -> report.getYarnApplicationState() == YarnApplicationState.FINISHED)
+                    .map(report -> org.apache.hadoop.mapred.JobStatus.downgrade(TypeConverter.fromYarn(report, "")));
+        } catch (YarnException e) {
+            LOG.debug("YARN does not know {} either", jobId, e);
+            return Optional.empty();
+        }
     }
 
     /** Returns the protection that the job really gets. */
