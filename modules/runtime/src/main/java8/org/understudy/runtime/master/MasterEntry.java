@@ -40,6 +40,10 @@ public final class MasterEntry {
     private static final Logger LOG = LoggerFactory.getLogger(MasterEntry.class);
 
     private interface Errand {
+        boolean run() throws IOException;
+    }
+
+    private interface StagingErrand {
         boolean run(FileSystem fs) throws IOException;
     }
 
@@ -62,7 +66,7 @@ public final class MasterEntry {
         int attempt = container.getApplicationAttemptId().getAttemptId();
         stopIfPastLimit(container.getApplicationAttemptId().getApplicationId(), attempt);
         // The job's watchdogs have stood down for good.
-        if (attempt > 1 && asJobUser("look for a note", fs -> fs.exists(stockNote))) {
+        if (attempt > 1 && inStaging("look for a note", fs -> fs.exists(stockNote))) {
             LOG.info("Understudy: {}an earlier master left {}", Launch.UNPROTECTED_BECAUSE, stockNote);
             startStock(attempt);
             return;
@@ -72,7 +76,7 @@ public final class MasterEntry {
         Optional<String> obstacle = unfit.isPresent() || attempt > 1 ? unfit : reasonToBackOut(container);
         if (obstacle.isPresent()) {
             LOG.warn("Understudy: {}{}", Launch.UNPROTECTED_BECAUSE, obstacle.get());
-            asJobUser("tell the client", fs -> leaveNote(fs, obstacle.get()));
+            inStaging("tell the client", fs -> leaveNote(fs, obstacle.get()));
             startStock(attempt);
         } else {
             MasterMain.start(container, job, arguments);
@@ -91,7 +95,7 @@ public final class MasterEntry {
 
     private void startStock(int attempt) {
         Path aborting = new Path(new Path(staging, FailoverFolder.NAME), (attempt - 1) + FailoverFolder.BUSY);
-        if (attempt > 1 && !asJobUser("look for a flag", fs -> !fs.exists(aborting))) {
+        if (attempt > 1 && !inStaging("look for a flag", fs -> !fs.exists(aborting))) {
             // Hadoop would recover tasks whose files an abort has deleted, and only log that.
             Configuration.addDefaultResource("org/understudy/runtime/master/no-recovery.xml");
         }
@@ -120,18 +124,19 @@ public final class MasterEntry {
      * reports what the last master wrote to its standard error.
      */
     private void stopIfPastLimit(ApplicationId application, int attempt) {
-        String limit = System.getenv(MasterLimit.VARIABLE);
-        if (limit == null || attempt <= Integer.parseInt(limit)) {
+        String variable = System.getenv(MasterLimit.VARIABLE);
+        int limit = variable == null ? Integer.MAX_VALUE : Integer.parseInt(variable);
+        if (attempt <= limit) {
             return;
         }
         String cause = "Understudy: the job has lost " + limit + " masters, which is its limit ("
                 + MRJobConfig.MR_AM_MAX_ATTEMPTS + ")";
         System.err.println(cause);
-        if (attempt > Integer.parseInt(limit) + 2) {
+        if (attempt > limit + 2) {
             // They have not failed quickly enough for that, and on a slow cluster never will.
-            asJobUser("end the job", fs -> kill(application, cause));
-        } else if (attempt == Integer.parseInt(limit) + 1) {
-            asJobUser("delete the checkpoints", this::deleteCheckpoints);
+            asJobUser("end the job", () -> kill(application, cause));
+        } else if (attempt == limit + 1) {
+            asJobUser("delete the checkpoints", () -> deleteCheckpoints(job));
         }
         Runtime.getRuntime().halt(1);
     }
@@ -148,13 +153,16 @@ public final class MasterEntry {
         }
     }
 
-    private boolean deleteCheckpoints(FileSystem stagingFs) throws IOException {
+    /** It cannot ask {@code CheckpointStore} where they are, so a test holds the two to one place. */
+    static boolean deleteCheckpoints(JobConf job) throws IOException {
+        Path staging = new Path(job.get(MRJobConfig.MAPREDUCE_JOB_DIR));
         String uri = job.getTrimmed(CheckpointStore.URI_KEY, "");
-        if (uri.isEmpty()) {
-            return stagingFs.delete(new Path(staging, CheckpointStore.FOLDER), true);
+        Path folder = uri.isEmpty()
+                ? new Path(staging, CheckpointStore.FOLDER)
+                : new Path(uri, String.join("/", job.getUser(), CheckpointStore.FOLDER, staging.getName()));
+        try (FileSystem fs = FileSystem.newInstance(folder.toUri(), job)) {
+            return fs.delete(folder, true);
         }
-        Path folder = new Path(String.join("/", uri, job.getUser(), CheckpointStore.FOLDER, staging.getName()));
-        return folder.getFileSystem(job).delete(folder, true);
     }
 
     private boolean leaveNote(FileSystem fs, String obstacle) throws IOException {
@@ -164,16 +172,20 @@ public final class MasterEntry {
         return true;
     }
 
+    private boolean inStaging(String purpose, StagingErrand errand) {
+        return asJobUser(purpose + " in " + staging, () -> {
+            try (FileSystem fs = FileSystem.newInstance(staging.toUri(), job)) {
+                return errand.run(fs);
+            }
+        });
+    }
+
     /** The process may be YARN's own account's, which cannot enter the staging folder. False if the errand fails. */
     private boolean asJobUser(String purpose, Errand errand) {
         try {
-            return jobUser().doAs((PrivilegedExceptionAction<Boolean>) () -> {
-                try (FileSystem fs = FileSystem.newInstance(staging.toUri(), job)) {
-                    return errand.run(fs);
-                }
-            });
+            return jobUser().doAs((PrivilegedExceptionAction<Boolean>) errand::run);
         } catch (IOException | InterruptedException e) {
-            LOG.warn("Could not {} in {}", purpose, staging, e);
+            LOG.warn("Could not {}", purpose, e);
             return false;
         }
     }
