@@ -41,6 +41,7 @@ final class Containers {
     private final HadoopServices hadoop;
     private final JobState state;
     private final Director director;
+    private final Outcomes outcomes;
     private final WorkerLauncher launcher;
     private final FaultDaemon faults;
     private final WorkerReports reports;
@@ -55,25 +56,24 @@ final class Containers {
             HadoopServices hadoop,
             JobState state,
             Director director,
+            Outcomes outcomes,
             WorkerLauncher launcher,
             FaultDaemon faults,
             WorkerReports reports,
-            HostStanding hosts) {
+            HostStanding hosts,
+            Drains drains) {
         this.hadoop = hadoop;
         this.state = state;
         this.director = director;
+        this.outcomes = outcomes;
         this.launcher = launcher;
         this.faults = faults;
         this.reports = reports;
         this.hosts = hosts;
+        this.drains = drains;
         this.oldJvm = new OldWorkerJvm(hadoop.succession());
-        this.drains = new Drains(facts, hadoop, state, director);
         this.startTimeoutMillis =
                 facts.conf().getLong(MRJobConfig.TASK_STUCK_TIMEOUT_MS, MRJobConfig.DEFAULT_TASK_STUCK_TIMEOUT_MS);
-    }
-
-    Drains drains() {
-        return drains;
     }
 
     void take(AllocateResponse response) {
@@ -241,7 +241,7 @@ final class Containers {
                     .filter(state.attempts()::isWaiting)
                     .ifPresent(attempt -> {
                         state.attempts().failToLaunch(attempt, worker, diagnostics);
-                        director.reconcile(attempt);
+                        outcomes.reconcile(attempt);
                     });
         }
         director.lose(worker, "its container failed", false);

@@ -75,10 +75,12 @@ final class Coordinator {
     private final JobState state;
     private final HostStanding hosts;
     private final Director director;
+    private final Outcomes outcomes;
     private final DurableLedger ledger;
     private final Saves saves;
     private final WorkerReports reports;
     private final FaultDaemon faults;
+    private final Drains drains;
     private final Containers containers;
     private final QueuePressure pressure;
     private final Duration lease;
@@ -115,12 +117,15 @@ final class Coordinator {
                 new PieceResults(),
                 journal);
         this.hosts = new HostStanding(facts.conf(), facts.masterNode());
-        this.director = new Director(facts, hadoop, state);
+        this.director = new Director(facts, hadoop, state, this::reconcile);
+        this.outcomes = new Outcomes(facts, hadoop, state, director);
         this.ledger = new DurableLedger(facts, hadoop, state, checkpoints);
         this.saves = new Saves(facts, loop, state, director, ledger);
-        this.reports = new WorkerReports(facts, loop, state, director, hosts, saves);
+        this.reports = new WorkerReports(facts, loop, state, director, outcomes, hosts, saves);
         this.faults = new FaultDaemon(facts, hadoop, state, director, hosts, guard);
-        this.containers = new Containers(facts, hadoop, state, director, launcher, faults, reports, hosts);
+        this.drains = new Drains(facts, hadoop, state, director);
+        this.containers =
+                new Containers(facts, hadoop, state, director, outcomes, launcher, faults, reports, hosts, drains);
         this.pressure = new QueuePressure(
                 facts.conf(),
                 facts.job().getQueueName(),
@@ -156,7 +161,6 @@ final class Coordinator {
         state.detector().runsOn(facts.masterNode());
         ledger.resume();
         hadoop.recovered().keySet().forEach(task -> state.scheduler().alreadySucceeded(JobFacts.key(task)));
-        Drains drains = containers.drains();
         loop.execute(drains::resume);
         loop.every(TICK, new Handover(facts, hadoop, state, director, ledger, drains::endOfOwnNotice)::review);
         hadoop.resourceManager().onResponse(this::take);
@@ -175,19 +179,19 @@ final class Coordinator {
         AttemptKey attempt = JobFacts.key(event.getAttemptID());
         if (event instanceof ContainerRequestEvent request) {
             describe(attempt.task().kind(), request);
-            director.attemptRequested(attempt);
+            outcomes.attemptRequested(attempt);
         } else if (event.getType() == ContainerAllocator.EventType.CONTAINER_DEALLOCATE) {
-            director.reconcile(attempt);
+            outcomes.reconcile(attempt);
         } else {
             // Hadoop says that an attempt failed from the middle of its task's transition.
-            loop.execute(() -> director.checkGivenUp(attempt.task()));
+            loop.execute(() -> outcomes.checkGivenUp(attempt.task()));
         }
     }
 
     /** A launch needs nothing: the attempt's worker is running already. */
     void handle(ContainerLauncherEvent event) {
         if (event.getType() == ContainerLauncher.EventType.CONTAINER_REMOTE_CLEANUP) {
-            director.stopRequested(JobFacts.key(event.getTaskAttemptID()));
+            outcomes.stopRequested(JobFacts.key(event.getTaskAttemptID()));
         }
     }
 
@@ -198,12 +202,12 @@ final class Coordinator {
             if (started != null && started.whole && state.attempts().outcome(attempt) == TaskAttemptState.FAILED) {
                 hosts.taskFailedOn(started.worker.node);
             }
-            director.reconcile(attempt);
+            outcomes.reconcile(attempt);
         });
     }
 
     void attemptDone(AttemptKey attempt) {
-        loop.execute(() -> director.finish(attempt));
+        loop.execute(() -> outcomes.finish(attempt));
     }
 
     CompletableFuture<Boolean> grantCommit(AttemptKey key) {
@@ -260,6 +264,11 @@ final class Coordinator {
 
     void deleteCheckpoints() {
         checkpoints.delete();
+    }
+
+    /** For the director, which is made before {@code outcomes}. */
+    private void reconcile(AttemptKey attempt) {
+        outcomes.reconcile(attempt);
     }
 
     private void openCheckpoints() {
@@ -372,7 +381,7 @@ final class Coordinator {
                                                         .toList()
                                                 : List.of()));
                         state.detector().watch(node, loop.now());
-                        containers.drains().passOn();
+                        drains.passOn();
                         state.journal().sawNode(node);
                         hosts.sawNode(node);
                         faults.inherit(

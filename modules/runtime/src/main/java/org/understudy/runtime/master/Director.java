@@ -1,14 +1,11 @@
 package org.understudy.runtime.master;
 
 import java.util.ArrayDeque;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Queue;
-import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import org.apache.hadoop.mapreduce.TypeConverter;
 import org.apache.hadoop.mapreduce.v2.api.records.TaskAttemptState;
 import org.apache.hadoop.mapreduce.v2.app.job.JobStateInternal;
@@ -18,7 +15,6 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.understudy.core.event.LifeEvent;
 import org.understudy.core.job.AttemptKey;
-import org.understudy.core.job.TaskKey;
 import org.understudy.core.job.TaskKind;
 import org.understudy.core.job.WorkerName;
 import org.understudy.core.piece.Piece;
@@ -27,10 +23,8 @@ import org.understudy.core.schedule.Scheduler;
 import org.understudy.core.schedule.Signal;
 import org.understudy.runtime.master.RemoteWorker.Assignment;
 import org.understudy.runtime.protocol.Command;
-import org.understudy.runtime.protocol.MapDigest;
-import org.understudy.runtime.protocol.Wire;
 
-/** Keeps the scheduler and Hadoop in step: it tells the one what became of attempts, and carries out its orders. */
+/** Gives the scheduler its signals, and carries out its orders. */
 final class Director {
     private static final Logger LOG = LoggerFactory.getLogger(Director.class);
 
@@ -43,14 +37,14 @@ final class Director {
     private final PieceResults results;
     private final JobJournal journal;
     private final Queue<Signal> signals = new ArrayDeque<>();
-    private final Map<AttemptKey, CompletableFuture<Void>> awaitingStop = new HashMap<>();
-    private final Reruns reruns;
+    private final Consumer<AttemptKey> reconcile;
     private int shuffles;
     private boolean signalling;
     private boolean closed;
     private @Nullable String failure;
 
-    Director(JobFacts facts, HadoopServices hadoop, JobState state) {
+    /** {@code reconcile} is given each attempt that an order finds ended, or may have ended. */
+    Director(JobFacts facts, HadoopServices hadoop, JobState state, Consumer<AttemptKey> reconcile) {
         this.facts = facts;
         this.hadoop = hadoop;
         this.scheduler = state.scheduler();
@@ -59,7 +53,7 @@ final class Director {
         this.roster = state.roster();
         this.results = state.results();
         this.journal = state.journal();
-        this.reruns = new Reruns(facts, state, hadoop.recovered());
+        this.reconcile = reconcile;
     }
 
     /** Whether the job still wants work done: it is not committing, failing or being killed. */
@@ -89,74 +83,8 @@ final class Director {
         signalling = false;
     }
 
-    void attemptRequested(AttemptKey attempt) {
-        if (failure != null) {
-            attempts.condemn(attempt, failure);
-            return;
-        }
-        Roster.Output output = roster.output(attempt.task());
-        if (output != null && attempts.outcome(output.attempt()) == TaskAttemptState.SUCCEEDED) {
-            // A copy that was asked for just as the original finished. Hadoop is about to kill it.
-            return;
-        }
-        if (output != null) {
-            roster.removeOutput(attempt.task());
-
-            logEnd(output.attempt());
-        }
-        roster.addWaiting(attempt);
-        signal(new Signal.AttemptWaiting(attempt));
-        if (output != null) {
-            restart(reruns.outputGivenUp(attempt.task()), attempt.task());
-        }
-    }
-
-    /** The attempt has done its work, and succeeds unless it is a map whose output must not reach the reduces. */
-    void finish(AttemptKey attempt) {
-        if (!attempts.isRunning(attempt)) {
-            return;
-        }
-        Reruns.Ruling ruling = attempts.digest(attempt)
-                .map(digest -> reruns.judge(attempt, digest))
-                .orElse(Reruns.ACCEPT);
-        if (ruling instanceof Reruns.Ruling.Accept accept) {
-            restart(accept.staleReaders(), attempt.task());
-            attempts.succeed(attempt);
-        } else if (ruling instanceof Reruns.Ruling.FailJob fail) {
-            failJob(fail.reason());
-        } else {
-            journal.warn(attempt.task()
-                    + " runs once more, uncut, as it may have given other records than a reduce has used");
-            signal(new Signal.OutputDoubted(attempt));
-        }
-    }
-
     Optional<String> failure() {
         return Optional.ofNullable(failure);
-    }
-
-    /** Some of the task's checkpoints are of no use. */
-    void readAgain(TaskKey task) {
-        restart(reruns.readAgain(task), task);
-    }
-
-    /** Tells the scheduler if Hadoop has ended the attempt. It does no harm to ask twice. */
-    void reconcile(AttemptKey key) {
-        if (!attempts.isWaiting(key) && roster.removeWaiting(key)) {
-            signal(new Signal.AttemptEnded(key));
-        }
-        Roster.Started attempt = roster.started(key);
-        if (attempt == null || attempts.isRunning(key)) {
-            return;
-        }
-        roster.removeStarted(key);
-        attempts.detachContainer(key);
-        logEnd(key);
-        if (attempts.outcome(key) == TaskAttemptState.SUCCEEDED && roster.output(key.task()) == null) {
-            succeeded(attempt);
-        } else {
-            ended(attempt);
-        }
     }
 
     void reviewEmbargo() {
@@ -164,21 +92,6 @@ final class Director {
                 .embargo()
                 .liftUnless(
                         map -> scheduler.pieces(map).stream().anyMatch(piece -> piece.state() == Piece.State.SAVING));
-    }
-
-    void checkGivenUp(TaskKey task) {
-        if (attempts.hasFailedForGood(task)) {
-            signal(new Signal.TaskGivenUp(task));
-        }
-    }
-
-    /** Hadoop makes no new attempt until we say that the old one's process is stopped. */
-    @SuppressWarnings("FutureReturnValueIgnored")
-    void stopRequested(AttemptKey attempt) {
-        reconcile(attempt);
-        CompletableFuture<Void> stopped = awaitingStop.remove(attempt);
-        Objects.requireNonNullElse(stopped, CompletableFuture.<Void>completedFuture(null))
-                .thenRun(() -> hadoop.loop().execute(() -> attempts.confirmStopped(attempt)));
     }
 
     /** Why silence is no ground to replace the attempt, or null if it is. */
@@ -213,56 +126,6 @@ final class Director {
                 workers.fence(worker, "the job is ending", false);
             }
         }
-    }
-
-    private void succeeded(Roster.Started attempt) {
-        TaskKey task = attempt.key.task();
-        if (attempt.whole && !attempt.pieces.isEmpty()) {
-            recordAsPiece(attempt.key, attempt.pieces.get(0));
-        }
-        roster.addOutput(new Roster.Output(attempt.key, attempt.worker.node, attempt.pieces));
-        attempt.worker.assignment = null;
-        if (mayDiverge(attempt.key)) {
-            hadoop.listener().embargo().impose(task);
-        }
-        signal(new Signal.AttemptSucceeded(attempt.key));
-        // The signal may be waiting its turn.
-        hadoop.loop().execute(this::reviewEmbargo);
-    }
-
-    private void recordAsPiece(AttemptKey attempt, long piece) {
-        results.finished(
-                attempt.task(),
-                piece,
-                new Wire.Packed(attempts.counters(attempt)),
-                attempts.digest(attempt).map(MapDigest::sum).orElse(0L));
-    }
-
-    private void restart(List<AttemptKey> readers, TaskKey map) {
-        for (AttemptKey reader : readers) {
-            kill(new Order.Kill(reader, map + " runs again, and may give other records than this reduce fetched"));
-        }
-    }
-
-    private void ended(Roster.Started attempt) {
-        Assignment work = attempt.worker.assignment;
-        // A map's piece serves whichever attempt comes next. A reduce's may be stuck in one group, and hold its
-        // container.
-        boolean goesOn = work != null
-                && work.kind == Assignment.Kind.PIECE
-                && attempt.key.task().kind() == TaskKind.MAP;
-        if (work != null && work.attempt.equals(attempt.key) && !goesOn) {
-            if (reasonToHold(attempt) != null && attempts.awaitsStop(attempt.key)) {
-                awaitingStop.put(attempt.key, attempt.worker.stopped);
-            }
-            lose(attempt.worker, attempt.key + " has ended", false, attempts.wasStoppedAsFailed(attempt.key));
-        }
-        signal(new Signal.AttemptEnded(attempt.key));
-    }
-
-    private void logEnd(AttemptKey attempt) {
-        journal.accept(new LifeEvent.AttemptEnded(
-                journal.now(), attempt.toString(), attempts.outcome(attempt).name()));
     }
 
     private void carryOut(Order order) {
@@ -303,7 +166,7 @@ final class Director {
         RemoteWorker worker = workers.inService(name);
         if (worker == null || !attempts.isWaiting(attempt)) {
             // Hadoop or a verdict got there first. The scheduler hears of that, and of what it now takes to be lost.
-            reconcile(attempt);
+            reconcile.accept(attempt);
             if (worker != null && whole) {
                 lose(worker, attempt + " ended before it started", false);
             }
@@ -374,7 +237,7 @@ final class Director {
         }
     }
 
-    private boolean mayDiverge(AttemptKey attempt) {
+    boolean mayDiverge(AttemptKey attempt) {
         return attempt.task().kind() == TaskKind.MAP && facts.mapsMayDiverge();
     }
 
@@ -412,7 +275,7 @@ final class Director {
             signal(new Signal.PieceNotSaved(fetch.worker(), fetch.piece()));
             return;
         }
-        recordAsPiece(map, fetch.piece());
+        results.finishedWhole(map, fetch.piece(), attempts);
         String address = output.node().host() + ":" + attempts.shufflePort(map);
         String id = TypeConverter.fromYarn(facts.id(map)).toString();
         send(fetch.worker(), new Command.FetchOutput(fetch.piece(), address, id));
@@ -424,11 +287,11 @@ final class Director {
         }
     }
 
-    private void kill(Order.Kill kill) {
+    void kill(Order.Kill kill) {
         if (attempts.isRunning(kill.attempt()) || attempts.isWaiting(kill.attempt())) {
             attempts.kill(kill.attempt(), "Understudy: " + kill.reason());
         }
-        reconcile(kill.attempt());
+        reconcile.accept(kill.attempt());
     }
 
     /** The end of a notice is no proof of death: it may have been extended or withdrawn. */
@@ -450,7 +313,7 @@ final class Director {
     }
 
     /** Hadoop fails a job only through its tasks, so from now on every attempt fails. */
-    private void failJob(String reason) {
+    void failJob(String reason) {
         closed = true;
         String diagnostics = "Understudy: " + reason;
         failure = diagnostics;

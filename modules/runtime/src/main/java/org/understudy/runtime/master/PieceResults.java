@@ -9,6 +9,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import org.understudy.core.job.AttemptKey;
 import org.understudy.core.job.TaskKey;
 import org.understudy.core.job.TaskKind;
 import org.understudy.core.piece.Partition;
@@ -16,6 +17,7 @@ import org.understudy.core.piece.Piece;
 import org.understudy.runtime.protocol.Checkpoint;
 import org.understudy.runtime.protocol.Command;
 import org.understudy.runtime.protocol.LedgerEntry;
+import org.understudy.runtime.protocol.MapDigest;
 import org.understudy.runtime.protocol.Wire;
 
 /** Each finished piece's counters and checkpoint, and the files that hold those. Only on the loop. */
@@ -41,6 +43,15 @@ final class PieceResults {
         of(task).counters.put(piece, counters);
         taskOfUnsaved.put(piece, task);
         changed.add(task);
+    }
+
+    /** For the output of a whole attempt, which is saved as one piece. */
+    void finishedWhole(AttemptKey attempt, long piece, Attempts attempts) {
+        finished(
+                attempt.task(),
+                piece,
+                new Wire.Packed(attempts.counters(attempt)),
+                attempts.digest(attempt).map(MapDigest::sum).orElse(0L));
     }
 
     /** Null for a piece that is saved already, or forgotten. */

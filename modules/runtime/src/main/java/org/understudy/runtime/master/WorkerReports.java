@@ -27,6 +27,7 @@ final class WorkerReports {
     private final ControlLoop loop;
     private final JobState state;
     private final Director director;
+    private final Outcomes outcomes;
     private final HostStanding hosts;
     private final Saves saves;
     private final Skew skew;
@@ -36,11 +37,17 @@ final class WorkerReports {
     private Duration stallLimit;
 
     WorkerReports(
-            JobFacts facts, ControlLoop loop, JobState state, Director director, HostStanding hosts, Saves saves) {
-
+            JobFacts facts,
+            ControlLoop loop,
+            JobState state,
+            Director director,
+            Outcomes outcomes,
+            HostStanding hosts,
+            Saves saves) {
         this.loop = loop;
         this.state = state;
         this.director = director;
+        this.outcomes = outcomes;
         this.hosts = hosts;
         this.saves = saves;
         this.skew = new Skew(facts, state);
@@ -117,7 +124,7 @@ final class WorkerReports {
             state.attempts().fail(work.attempt, diagnostics);
         }
         director.lose(worker, work.attempt + " failed on it", false, dumpThreads);
-        director.reconcile(work.attempt);
+        outcomes.reconcile(work.attempt);
     }
 
     private void progress(RemoteWorker worker, Assignment work, Heartbeat.Activity activity) {
@@ -143,7 +150,7 @@ final class WorkerReports {
         Assignment work = worker.assignment;
         if (work != null && work.kind.endsByUmbilical()) {
             // Its end came by Hadoop's umbilical, and the scheduler must hear of that before its save.
-            director.reconcile(work.attempt);
+            outcomes.reconcile(work.attempt);
             work = worker.assignment;
         }
         if (!worker.inService()) {
@@ -186,7 +193,7 @@ final class WorkerReports {
             state.journal()
                     .warn("part of " + work.attempt.task() + " is read again, as its checkpoint is unusable: "
                             + unreadable.reason());
-            director.readAgain(work.attempt.task());
+            outcomes.readAgain(work.attempt.task());
             director.signal(new Signal.PiecesUnreadable(worker.name, work.attempt, unreadable.pieces()));
         } else if (report instanceof Report.SideFiles) {
             refuseDivision(worker, work);
@@ -200,8 +207,8 @@ final class WorkerReports {
                 new MapDigest(state.results().digest(work.attempt.task(), work.pieces), work.pieces.size() > 1);
         state.attempts()
                 .reportAssembled(work.attempt, counters, Optional.of(digest).filter(taken -> mapsMayDiverge));
-        director.finish(work.attempt);
-        director.reconcile(work.attempt);
+        outcomes.finish(work.attempt);
+        outcomes.reconcile(work.attempt);
     }
 
     private void refuseDivision(RemoteWorker worker, Assignment work) {
