@@ -39,7 +39,7 @@ public final class Main {
         }
     }
 
-    static CommandLine commandLine() {
+    public static CommandLine commandLine() {
         CommandLine commandLine = new CommandLine(new Main()).setExpandAtFiles(false);
         commandLine.getSubcommands().values().stream()
                 .filter(command ->

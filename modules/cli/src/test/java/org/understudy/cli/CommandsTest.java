@@ -22,15 +22,6 @@ class CommandsTest {
     private final StringWriter printed = new StringWriter();
 
     @Test
-    void everyCommandHasHelpWithAnExample() {
-        assertThat(Main.commandLine().getSubcommands().keySet()).isNotEmpty().allSatisfy(name -> {
-            assertThat(Main.commandLine().setOut(new PrintWriter(printed)).execute(name, "--help"))
-                    .isZero();
-            assertThat(printed.toString()).contains("hadoop jar understudy.jar " + name);
-        });
-    }
-
-    @Test
     void aJobsArgumentsPassThroughUntouched() {
         CommandLine.ParseResult parsed = Main.commandLine()
                 .parseArgs("run", "-D", "a=b=c", "-Dd=", "job.jar", "-D", "x=y", "--help", "--", "@file", "", "nodes");

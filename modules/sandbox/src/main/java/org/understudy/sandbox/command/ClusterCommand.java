@@ -11,6 +11,7 @@ import org.apache.commons.io.file.PathUtils;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileUtil;
 import org.jspecify.annotations.Nullable;
+import org.understudy.sandbox.Build;
 import org.understudy.sandbox.SandboxException;
 import org.understudy.sandbox.cluster.ClusterSpec;
 import org.understudy.sandbox.cluster.Node;
@@ -21,12 +22,23 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "cluster", description = "Run Hadoop on this machine, one process a daemon, and break it.")
+@Command(
+        name = "cluster",
+        description = "Run Hadoop on this machine, one process a daemon, and break it.",
+        footer = {
+            "%nExamples:",
+            "  scripts/understudy cluster up",
+            "  scripts/understudy cluster kill node3",
+            "  scripts/understudy cluster down"
+        })
 final class ClusterCommand {
+    private static final String NODE_NAME = "As `cluster status` lists it.";
     private static final List<String> SHARED_DAEMONS =
             List.of("NameNode", "ResourceManager", "JobHistoryServer", "ZooKeeperServerMain");
 
-    @Command(description = "Start the cluster and leave it running.")
+    @Command(
+            description = "Start the cluster and leave it running.",
+            footer = {"%nExample:", "  scripts/understudy cluster up --nodes 4 --memory 2048"})
     void up(
             @Option(names = "--nodes", paramLabel = "N", defaultValue = "6", description = "Default: 6.") int nodes,
             @Option(
@@ -51,10 +63,13 @@ final class ClusterCommand {
             throw new SandboxException(folder + " is not empty");
         }
         ProcessCluster.start(folder, spec).detach();
+        Files.copy(Build.examplesJar(), examplesJar());
         status();
     }
 
-    @Command(description = "Show the state of each daemon and node, and the addresses.")
+    @Command(
+            description = "Show the state of each daemon and node, and the addresses.",
+            footer = {"%nExample:", "  scripts/understudy cluster status"})
     void status() throws IOException {
         ProcessCluster cluster = ClusterFolder.attach();
         SHARED_DAEMONS.forEach(daemon -> print(daemon, stateOf(cluster.daemon(daemon))));
@@ -66,9 +81,12 @@ final class ClusterCommand {
         print("Job history", "http://" + configuration.get("mapreduce.jobhistory.webapp.address"));
         print("Configuration", cluster.configurationFolder().toString());
         print("Logs", cluster.logs().toString());
+        print("Hadoop's examples", examplesJar().toString());
     }
 
-    @Command(description = "Start one more node, with a new name and an empty disk, and print its name.")
+    @Command(
+            description = "Start one more node, with a new name and an empty disk, and print its name.",
+            footer = {"%nExample:", "  scripts/understudy cluster add --compute-only"})
     void add(@Option(names = "--compute-only", description = "With no DataNode.") boolean computeOnly)
             throws IOException {
         Node node = ClusterFolder.attachRunning().addNode(computeOnly ? Role.COMPUTE : Role.BOTH, Map.of());
@@ -76,24 +94,32 @@ final class ClusterCommand {
         System.out.println(node.name());
     }
 
-    @Command(description = "SIGKILL to a node's DataNode, NodeManager and containers.")
-    void kill(@Parameters(paramLabel = "NODE") String name) throws IOException {
+    @Command(
+            description = "SIGKILL to a node's DataNode, NodeManager and containers.",
+            footer = {"%nExample:", "  scripts/understudy cluster kill node3"})
+    void kill(@Parameters(paramLabel = "NODE", description = NODE_NAME) String name) throws IOException {
         node(name).kill();
     }
 
-    @Command(description = "SIGSTOP to a node's DataNode, NodeManager and containers.")
-    void freeze(@Parameters(paramLabel = "NODE") String name) throws IOException {
+    @Command(
+            description = "SIGSTOP to a node's DataNode, NodeManager and containers.",
+            footer = {"%nExample:", "  scripts/understudy cluster freeze node3"})
+    void freeze(@Parameters(paramLabel = "NODE", description = NODE_NAME) String name) throws IOException {
         node(name).freeze();
     }
 
-    @Command(description = "Let a frozen node run again.")
-    void thaw(@Parameters(paramLabel = "NODE") String name) throws IOException {
+    @Command(
+            description = "Let a frozen node run again.",
+            footer = {"%nExample:", "  scripts/understudy cluster thaw node3"})
+    void thaw(@Parameters(paramLabel = "NODE", description = NODE_NAME) String name) throws IOException {
         node(name).thaw();
     }
 
-    @Command(description = "Start a node again, after killing what is left of it.")
+    @Command(
+            description = "Start a node again, after killing what is left of it.",
+            footer = {"%nExample:", "  scripts/understudy cluster restart node3 --wipe"})
     void restart(
-            @Parameters(paramLabel = "NODE") String name,
+            @Parameters(paramLabel = "NODE", description = NODE_NAME) String name,
             @Option(names = "--wipe", description = "With an empty disk.") boolean wipe)
             throws IOException {
         Node node = node(name);
@@ -104,19 +130,28 @@ final class ClusterCommand {
         node.restart();
     }
 
-    @Command(description = "Decommission a node in YARN, with notice.")
+    @Command(
+            description = "Decommission a node in YARN, with notice.",
+            footer = {"%nExample:", "  scripts/understudy cluster drain node3 --notice 30"})
     void drain(
-            @Parameters(paramLabel = "NODE") String name,
+            @Parameters(paramLabel = "NODE", description = NODE_NAME) String name,
             @Option(names = "--notice", paramLabel = "SECONDS", defaultValue = "15", description = "Default: 15.")
                     int noticeSeconds)
             throws IOException {
         node(name).decommission(Duration.ofSeconds(noticeSeconds));
     }
 
-    @Command(description = "End every process of the cluster, and delete its files, HDFS included.")
+    @Command(
+            description = "End every process of the cluster, and delete its files, HDFS included.",
+            footer = {"%nExample:", "  scripts/understudy cluster down"})
     void down() throws IOException {
         ClusterFolder.attach().close();
         FileUtil.fullyDelete(ClusterFolder.path().toRealPath().toFile(), true);
+    }
+
+    /** A job's jar to try {@code run} and {@code check} on, at a path that does not depend on Maven's repository. */
+    private static Path examplesJar() {
+        return ClusterFolder.path().resolve("examples.jar");
     }
 
     private static Node node(String name) throws IOException {

@@ -38,7 +38,10 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "demo", description = "Count words on a local cluster, kill a node part-way, and check the result.")
+@Command(
+        name = "demo",
+        description = "Count words on a local cluster, kill a node part-way, and check the result.",
+        footer = {"%nExamples:", "  scripts/understudy demo", "  scripts/understudy demo ~/books"})
 final class DemoCommand implements Callable<Integer> {
     private static final Logger LOG = LoggerFactory.getLogger(DemoCommand.class);
     private static final int NODES = 5;

@@ -11,7 +11,15 @@ import org.understudy.sandbox.SandboxException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "hadoop", description = "Run one of Hadoop's own tools against the cluster of `cluster up`.")
+@Command(
+        name = "hadoop",
+        description = "Run one of Hadoop's own tools against the cluster of `cluster up`.",
+        footer = {
+            "%nExamples:",
+            "  scripts/understudy hadoop fs -put ~/books books",
+            "  scripts/understudy hadoop examples wordcount books counts",
+            "  scripts/understudy hadoop application -list"
+        })
 final class HadoopCommand implements Callable<Integer> {
     private static final Map<String, String> MAIN_CLASSES = Map.of(
             "jar", "org.apache.hadoop.util.RunJar",
@@ -30,7 +38,7 @@ final class HadoopCommand implements Callable<Integer> {
             description = "jar, examples, fs, dfsadmin, job, application, node, queue or rmadmin.")
     String tool = "";
 
-    @Parameters(index = "1..*", paramLabel = "ARGUMENT")
+    @Parameters(index = "1..*", paramLabel = "ARGUMENT", description = "Passed on to the tool.")
     List<String> arguments = new ArrayList<>();
 
     @Override

@@ -19,7 +19,12 @@ import picocli.CommandLine.ScopeType;
 @Command(
         name = "understudy",
         description = "Understudy without a cluster of your own.",
-        footer = "%nAny other command, such as run or nodes, is passed on to understudy.jar.",
+        footer = {
+            "%nThe jar's commands work too: run, check, report, nodes, watch, predict and simulate.",
+            "%nExamples:",
+            "  scripts/understudy demo",
+            "  scripts/understudy predict --help"
+        },
         subcommands = {
             DemoCommand.class,
             WordCountCommand.class,
@@ -41,7 +46,7 @@ public final class Launcher {
         System.exit(commandLine(arguments).execute(arguments));
     }
 
-    static CommandLine commandLine(String... arguments) {
+    public static CommandLine commandLine(String... arguments) {
         CommandLine commandLine = new CommandLine(new Launcher());
         requireNonNull(commandLine.getSubcommands().get("hadoop")).setStopAtPositional(true);
         if (arguments.length > 0

@@ -26,7 +26,10 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "wordcount", description = "Count the words of local files on an embedded cluster.")
+@Command(
+        name = "wordcount",
+        description = "Count the words of local files on an embedded cluster.",
+        footer = {"%nExample:", "  scripts/understudy wordcount -D mapreduce.job.reduces=2 ~/books counts"})
 final class WordCountCommand implements Callable<Integer> {
     private static final Logger LOG = LoggerFactory.getLogger(WordCountCommand.class);
     private static final String INPUT = "/input";
