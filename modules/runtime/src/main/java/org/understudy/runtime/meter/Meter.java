@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.understudy.runtime.protocol.Reading;
+import org.understudy.runtime.store.Daemons;
 
 /** Reads this process's CPU time, and its machine's CPU time and energy, on a thread that no heartbeat waits for. */
 public final class Meter {
@@ -36,9 +37,7 @@ public final class Meter {
 
     public static Meter start() {
         Meter meter = new Meter(Path.of("/"));
-        Thread thread = new Thread(meter::run, "understudy-meter");
-        thread.setDaemon(true);
-        thread.start();
+        Daemons.named("meter").newThread(meter::run).start();
         return meter;
     }
 

@@ -43,7 +43,7 @@ public final class EventLog implements AutoCloseable {
     private final List<JobEvent> events = new ArrayList<>();
     private final Semaphore wakeUps = new Semaphore(0);
     private final AtomicReference<State> state = new AtomicReference<>(State.OPEN);
-    private final Thread writer = new Thread(this::writeSegments, "understudy-event-log");
+    private final Thread writer = Daemons.named("event-log").newThread(this::writeSegments);
     private final long startNanos = System.nanoTime();
     private volatile @Nullable List<JobEvent> earlierEvents;
 
@@ -72,7 +72,6 @@ public final class EventLog implements AutoCloseable {
         this.records = new JobRecords(folder);
         this.calls = folder.calls(patience);
         this.earlierEvents = masterAttempt == 1 ? List.of() : null;
-        writer.setDaemon(true);
         writer.start();
     }
 

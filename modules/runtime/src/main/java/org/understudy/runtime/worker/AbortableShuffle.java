@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapred.JobID;
@@ -73,12 +74,11 @@ final class AbortableShuffle<K, V> implements ShuffleConsumerPlugin<K, V> {
                 bytes.addAndGet(size);
                 fingerprint.addAndGet(checksum);
             });
+            // The key of encrypted spills is among the user's credentials.
+            ThreadFactory threads = Daemons.named("fetcher");
             for (int id = 1; id <= reduce.getJobConf().getInt(MRJobConfig.SHUFFLE_PARALLEL_COPIES, 5); id++) {
                 int number = id;
-                // The key of encrypted spills is among the user's credentials.
-                Thread thread =
-                        new Thread(Daemons.asCurrentUser(() -> fetcher.fetchUntilDone(number)), "fetcher#" + id);
-                thread.setDaemon(true);
+                Thread thread = threads.newThread(() -> fetcher.fetchUntilDone(number));
                 thread.start();
                 fetchers.add(thread);
             }

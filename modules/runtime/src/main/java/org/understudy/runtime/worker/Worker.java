@@ -23,6 +23,7 @@ import org.understudy.runtime.protocol.Reply;
 import org.understudy.runtime.protocol.Report;
 import org.understudy.runtime.protocol.WorkerProtocol;
 import org.understudy.runtime.store.CheckpointStore;
+import org.understudy.runtime.store.Daemons;
 import org.understudy.runtime.store.DataNodeGuard;
 
 /** Carries out the master's commands, one at a time, on the JVM's main thread. */
@@ -70,9 +71,7 @@ final class Worker {
     /** Never returns: the link ends the JVM when the master says so. */
     void work() throws IOException, InterruptedException {
         guardFileSystems();
-        Thread heartbeats = new Thread(link, "understudy-heartbeat");
-        heartbeats.setDaemon(true);
-        heartbeats.start();
+        Daemons.named("heartbeat").newThread(link).start();
         Numbered next = queue.take();
         AttemptLog log = new AttemptLog(next.work().task().getTaskID());
         while (true) {
