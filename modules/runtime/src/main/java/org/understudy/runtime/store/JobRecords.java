@@ -124,18 +124,10 @@ public final class JobRecords {
 
     /** A record or a segment, wherever it has been copied to. */
     public JobRecord readFile(Path file) throws IOException {
-        JobRecord record;
         try {
-            record = VersionedJson.read(folder.fs(), file, JobRecord.class, JobRecord.VERSION);
+            return VersionedJson.read(folder.fs(), file, JobRecord.class, JobRecord.VERSION);
         } catch (JsonProcessingException e) {
-            throw new IOException(file + " is damaged", e);
+            throw new IOException(file + " " + VersionedJson.damage(e), e);
         }
-        for (JobEvent event : record.events()) {
-            Optional<String> missing = RequiredFields.missingFrom(event);
-            if (missing.isPresent()) {
-                throw new IOException(file + " is damaged: the event at " + event.at() + " has no " + missing.get());
-            }
-        }
-        return record;
     }
 }

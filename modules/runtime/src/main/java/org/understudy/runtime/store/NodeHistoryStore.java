@@ -180,7 +180,7 @@ public final class NodeHistoryStore {
         } catch (FileNotFoundException e) {
             return Optional.empty();
         } catch (JsonProcessingException | ChecksumException e) {
-            LOG.warn("Leaving {} out of the node history: it is damaged", file);
+            LOG.warn("Leaving {} out of the node history: it {}", file, VersionedJson.damage(e));
             return Optional.empty();
         }
     }

@@ -1,69 +1,64 @@
 package org.understudy.runtime.store;
 
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
+import com.fasterxml.jackson.databind.introspect.Annotated;
+import com.fasterxml.jackson.databind.introspect.AnnotatedMember;
+import com.fasterxml.jackson.databind.introspect.AnnotatedParameter;
+import com.fasterxml.jackson.databind.introspect.JacksonAnnotationIntrospector;
 import java.lang.reflect.RecordComponent;
-import java.util.List;
-import java.util.Optional;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
-import org.understudy.core.event.FaultEvent;
-import org.understudy.core.event.LifeEvent;
 
-/** Finds what a stored event lacks. It goes by the fields' names, as the jar has no nullness annotations to read. */
-final class RequiredFields {
-    private static final Set<String> REQUIRED = Set.of(
-            "attempt",
-            "evidence",
-            "heldBack",
-            "name",
-            "node",
-            "power",
-            "reason",
-            "shares",
-            "state",
-            "task",
-            "tasks",
-            "text",
-            "user",
-            "worker");
+/**
+ * Has Jackson refuse a stored record that lacks a field, which it would fill with 0, false or null. The exceptions are
+ * listed by name, as the jar has no nullness annotations to read.
+ */
+final class RequiredFields extends JacksonAnnotationIntrospector {
+    private static final long serialVersionUID = 1;
 
-    private static final Set<Class<?>> WITH_OR_WITHOUT_A_WORKER = Set.of(
-            FaultEvent.Suspicion.class,
-            FaultEvent.SuspicionCleared.class,
-            FaultEvent.WrongVerdict.class,
-            LifeEvent.Usage.class);
+    private static final Set<String> MAY_BE_NULL = Set.of(
+            "HostHistory.speed",
+            "JobConfigured.deadlineMillis",
+            "NodeNotice.noticeMillis",
+            "Sighting.label",
+            "Sighting.relativeSpeed",
+            "Suspicion.worker",
+            "SuspicionCleared.worker",
+            "Usage.joules",
+            "Usage.worker",
+            "WrongVerdict.worker");
 
-    private RequiredFields() {}
+    /** Files of the same version that were stored before these existed must still open. */
+    private static final Set<String> ADDED_LATER = Set.of(
+            "FailoverTerms.nodeManagersRecover",
+            "HostHistory.label",
+            "PieceFinished.recovery",
+            "PieceStarted.recovery",
+            "Summary.forgotten");
 
     static boolean includes(RecordComponent field) {
-        return REQUIRED.contains(field.getName())
-                && !(field.getName().equals("worker") && WITH_OR_WITHOUT_A_WORKER.contains(field.getDeclaringRecord()));
+        String name = field.getDeclaringRecord().getSimpleName() + "." + field.getName();
+        return !MAY_BE_NULL.contains(name) && !ADDED_LATER.contains(name);
     }
 
-    /** The name of a required field that is null in this event, or in a part of it. */
-    static Optional<String> missingFrom(Object event) {
-        if (!event.getClass().isRecord()) {
-            return Optional.empty();
-        }
-        for (RecordComponent field : event.getClass().getRecordComponents()) {
-            Object value = valueOf(field, event);
-            if (value == null && includes(field)) {
-                return Optional.of(field.getName());
-            }
-            for (Object part : value instanceof List<?> parts ? parts : List.of()) {
-                Optional<String> missing = part == null ? Optional.of(field.getName()) : missingFrom(part);
-                if (missing.isPresent()) {
-                    return missing;
-                }
-            }
-        }
-        return Optional.empty();
+    @Override
+    public Boolean hasRequiredMarker(AnnotatedMember member) {
+        return isRequired(member);
     }
 
-    private static @Nullable Object valueOf(RecordComponent field, Object event) {
-        try {
-            return field.getAccessor().invoke(event);
-        } catch (ReflectiveOperationException e) {
-            throw new IllegalStateException("Cannot read " + field, e);
+    @Override
+    public JsonSetter.Value findSetterInfo(Annotated member) {
+        if (!isRequired(member)) {
+            return JsonSetter.Value.empty();
         }
+        // Among a job's events, a null stands for one that only a later release knows.
+        boolean mayHoldNulls = ((AnnotatedMember) member).getDeclaringClass().equals(JobRecord.class);
+        return JsonSetter.Value.forValueNulls(Nulls.FAIL, mayHoldNulls ? Nulls.DEFAULT : Nulls.FAIL);
+    }
+
+    private static boolean isRequired(Annotated member) {
+        return member instanceof AnnotatedParameter parameter
+                && parameter.getDeclaringClass().isRecord()
+                && includes(parameter.getDeclaringClass().getRecordComponents()[parameter.getIndex()]);
     }
 }

@@ -1,22 +1,30 @@
 package org.understudy.runtime.store;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamWriteFeature;
+import com.fasterxml.jackson.databind.DeserializationContext;
 import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.SerializationFeature;
+import com.fasterxml.jackson.databind.cfg.CoercionAction;
+import com.fasterxml.jackson.databind.cfg.CoercionInputShape;
+import com.fasterxml.jackson.databind.deser.DeserializationProblemHandler;
+import com.fasterxml.jackson.databind.exc.InvalidTypeIdException;
+import com.fasterxml.jackson.databind.exc.MismatchedInputException;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.jsontype.NamedType;
+import com.fasterxml.jackson.databind.jsontype.TypeIdResolver;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.Arrays;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -28,18 +36,27 @@ import org.understudy.core.event.JobEvent;
  */
 final class VersionedJson {
     private static final ObjectMapper MAPPER = JsonMapper.builder()
+            .annotationIntrospector(new RequiredFields())
+            .addHandler(new SkipUnknownEvents())
+            .withCoercionConfigDefaults(rules -> rules.setCoercion(CoercionInputShape.EmptyString, CoercionAction.Fail))
             .addMixIn(JobEvent.class, TypedEvent.class)
             .registerSubtypes(eventTypes().map(VersionedJson::named).toArray(NamedType[]::new))
             .defaultPropertyInclusion(JsonInclude.Value.construct(JsonInclude.Include.NON_NULL, null))
             .enable(SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS)
-            .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES, DeserializationFeature.FAIL_ON_INVALID_SUBTYPE)
+            .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
             .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
             .build();
 
     @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
-    private interface TypedEvent {
-        @JsonProperty(required = true)
-        long at();
+    private interface TypedEvent {}
+
+    /** Jackson's own switch for this would also drop an event that has lost its type. */
+    private static final class SkipUnknownEvents extends DeserializationProblemHandler {
+        @Override
+        public JavaType handleUnknownTypeId(
+                DeserializationContext context, JavaType base, String type, TypeIdResolver known, String message) {
+            return context.constructType(Void.class);
+        }
     }
 
     private VersionedJson() {}
@@ -59,6 +76,22 @@ final class VersionedJson {
             throw new NewerFormatException(file, version, supportedVersion);
         }
         return MAPPER.readValue(json, type);
+    }
+
+    /** Completes a sentence about the file, with the field at fault if there is one: {@code events[3].bytes}. */
+    static String damage(IOException failure) {
+        if (!(failure instanceof MismatchedInputException mismatch)
+                || mismatch.getPath().isEmpty()) {
+            return "is damaged";
+        }
+        String field = mismatch.getPath().stream()
+                .map(step -> step.getFieldName() == null ? "[" + step.getIndex() + "]" : "." + step.getFieldName())
+                .collect(Collectors.joining());
+        if (mismatch instanceof InvalidTypeIdException) {
+            field += ".type";
+        }
+        // A host's name is among the steps, and is whatever the file says.
+        return "is damaged: " + field.substring(1).replaceAll("\\p{Cntrl}", "?") + " is missing or invalid";
     }
 
     static Stream<Class<?>> eventTypes() {

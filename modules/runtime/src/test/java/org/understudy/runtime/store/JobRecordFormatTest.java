@@ -12,25 +12,30 @@ import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.understudy.core.event.LifeEvent;
 
 class JobRecordFormatTest {
     private static final String JOB = "job_1_0001";
+    private static final String FIRST_SAMPLE = "job-record-1.json";
+    private static final String ADDITIONS = "job-record-1-additions.json";
 
     @TempDir
     Path home;
 
-    /** Fails when an event or one of its components is renamed or removed. Adding either is allowed. */
-    @Test
-    void everyFieldOfTheVersionOneSampleSurvives() throws IOException {
-        String sample;
-        try (InputStream in = getClass().getResourceAsStream("job-record-1.json")) {
-            sample = new String(in.readAllBytes(), StandardCharsets.UTF_8);
-        }
+    /** Fails when an event or one of its components is renamed or removed, or a new component is required. */
+    @ParameterizedTest
+    @ValueSource(strings = {FIRST_SAMPLE, ADDITIONS})
+    void everyFieldOfAVersionOneSampleSurvives(String name) throws IOException {
+        String sample = sample(name);
         ByteArrayOutputStream rewritten = new ByteArrayOutputStream();
         VersionedJson.write(rewritten, read(sample));
 
@@ -43,6 +48,16 @@ class JobRecordFormatTest {
             assertThat(actual.get("events").get(i).properties())
                     .containsAll(expected.get("events").get(i).properties());
         }
+    }
+
+    /** Or a field could be added to it later, and be required of the records that lack it. */
+    @Test
+    void everyTypeOfEventIsInASample() throws IOException {
+        Set<Class<?>> sampled = new HashSet<>();
+        for (String name : List.of(FIRST_SAMPLE, ADDITIONS)) {
+            read(sample(name)).events().forEach(event -> sampled.add(event.getClass()));
+        }
+        assertThat(sampled).containsAll(VersionedJson.eventTypes().toList());
     }
 
     @Test
@@ -77,9 +92,16 @@ class JobRecordFormatTest {
     }
 
     @Test
-    void namesAFieldThatIsMissing() {
+    void namesAnEventThatHasLostItsType() {
         assertThatThrownBy(() -> read("""
-                        {"version": 1, "jobId": "j", "masterAttempt": 1, "events": [{"type": "node-joined", "at": 2}]}""")).hasMessageEndingWith(JOB + ".json is damaged: the event at 2 has no node");
+                        {"version": 1, "jobId": "j", "masterAttempt": 1, "events": [{"at": 2, "node": "a:1"}]}"""))
+                .hasMessageEndingWith(JOB + ".json is damaged: events[0].type is missing or invalid");
+    }
+
+    @Test
+    void aJobMayHaveAnEmptyName() throws IOException {
+        assertThat(read(sample(FIRST_SAMPLE).replace("word count", "")).events())
+                .contains(new LifeEvent.JobStarted(1100, 500, "", "ada", 2, 1, 8000, true, true));
     }
 
     /** Or a sound record would be refused. */
@@ -90,6 +112,12 @@ class JobRecordFormatTest {
                         .filter(field -> field.getAnnotatedType().isAnnotationPresent(Nullable.class)))
                 .isNotEmpty()
                 .noneMatch(RequiredFields::includes);
+    }
+
+    private String sample(String name) throws IOException {
+        try (InputStream in = getClass().getResourceAsStream(name)) {
+            return new String(in.readAllBytes(), StandardCharsets.UTF_8);
+        }
     }
 
     private JobRecord read(String json) throws IOException {
