@@ -61,7 +61,7 @@ public final class BackOut {
 
     public Optional<String> reason(UserGroupInformation user) {
         // Any other value that is not true stops the submission, with its name.
-        if (values.getTrimmed(Settings.ENABLED.key(), "").equalsIgnoreCase("false")) {
+        if (Settings.ENABLED.text(values).equalsIgnoreCase("false")) {
             return Optional.of(Settings.ENABLED + " is false.");
         }
         return Stream.concat(Stream.of(user), Stream.ofNullable(user.getRealUser()))

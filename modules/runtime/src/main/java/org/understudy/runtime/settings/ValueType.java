@@ -18,9 +18,9 @@ import org.understudy.core.energy.PowerProfile;
  *
  * @param description completes "it must be ..."
  * @param parser gives nothing for text that is not such a value
- * @param quotable whether a message may repeat a bad value
+ * @param isUri the spaces inside such a value are its own, and no message may repeat it
  */
-record ValueType<T>(String description, Function<String, Optional<T>> parser, boolean quotable) {
+record ValueType<T>(String description, Function<String, Optional<T>> parser, boolean isUri) {
     private static final Pattern DURATION = Pattern.compile("(\\d{1,9}) ?(ms|s|m|h|d)", Pattern.CASE_INSENSITIVE);
     private static final Map<String, ChronoUnit> UNITS = Map.of(
             "ms", ChronoUnit.MILLIS,
@@ -30,7 +30,7 @@ record ValueType<T>(String description, Function<String, Optional<T>> parser, bo
             "d", ChronoUnit.DAYS);
 
     ValueType(String description, Function<String, Optional<T>> parser) {
-        this(description, parser, true);
+        this(description, parser, false);
     }
 
     static ValueType<Boolean> flag() {
@@ -47,10 +47,11 @@ record ValueType<T>(String description, Function<String, Optional<T>> parser, bo
         return oneOf("protect or observe", Map.of("protect", Mode.PROTECT, "observe", Mode.OBSERVE));
     }
 
+    /** Quotation marks are no part of a name, which would otherwise match nothing. */
     static ValueType<List<String>> names() {
         return new ValueType<>(
                 "names, with commas or spaces between",
-                text -> Optional.of(Pattern.compile("[,;\\s]+", Pattern.UNICODE_CHARACTER_CLASS)
+                text -> Optional.of(Pattern.compile("[,;\"\\p{Pi}\\p{Pf}\\s]+", Pattern.UNICODE_CHARACTER_CLASS)
                         .splitAsStream(text)
                         .filter(name -> !name.isEmpty())
                         .toList()));
@@ -80,8 +81,8 @@ record ValueType<T>(String description, Function<String, Optional<T>> parser, bo
         ValueType<Path> folder = matching(
                 "a URI or absolute path, such as `s3a://bucket/understudy`, with no password, key or query in it",
                 "(\\p{Alpha}[\\p{Alnum}+.-]*:(//" + authority + "(" + path + ")?|(//)?" + path + "))|" + path,
-                text -> new Path(text.endsWith("/") ? text : text + "/"));
-        return new ValueType<>(folder.description, folder.parser, false);
+                ValueType::folderAt);
+        return new ValueType<>(folder.description, folder.parser, true);
     }
 
     static ValueType<Double> share() {
@@ -100,11 +101,11 @@ record ValueType<T>(String description, Function<String, Optional<T>> parser, bo
             Optional<T> value = parser.apply(text);
             return value.isPresent() || text.isEmpty() ? Optional.of(value) : Optional.empty();
         };
-        return new ValueType<>(description, orUnset, quotable);
+        return new ValueType<>(description, orUnset, isUri);
     }
 
     private ValueType<T> where(Predicate<T> allowed) {
-        return new ValueType<>(description, text -> parser.apply(text).filter(allowed), quotable);
+        return new ValueType<>(description, text -> parser.apply(text).filter(allowed), isUri);
     }
 
     private static <T> ValueType<T> oneOf(String description, Map<String, T> values) {
@@ -117,6 +118,13 @@ record ValueType<T>(String description, Function<String, Optional<T>> parser, bo
                 text -> Optional.of(text)
                         .filter(Pattern.compile(pattern).asMatchPredicate())
                         .map(convert));
+    }
+
+    // A scheme may be typed in either case, but Hadoop finds file systems by the lower.
+    private static Path folderAt(String text) {
+        int colon = text.indexOf(':') + 1;
+        String uri = text.substring(0, colon).toLowerCase(Locale.ROOT) + text.substring(colon);
+        return new Path(uri.endsWith("/") ? uri : uri + "/");
     }
 
     // Configuration.getTimeDuration would guess the unit of a bare number.

@@ -28,7 +28,7 @@ class BackOutTest {
     @Test
     void nothingIsBackedOutUnlessAskedFor() throws IOException {
         assertThat(BackOut.of(job).reason(job)).isEmpty();
-        job.set("understudy.enabled", " FALSE\n");
+        job.set("understudy.enabled", " FALSE\u00a0\n");
         assertThat(BackOut.of(job).reason(job)).contains("understudy.enabled is false.");
     }
 

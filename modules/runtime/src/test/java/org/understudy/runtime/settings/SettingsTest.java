@@ -75,6 +75,40 @@ class SettingsTest {
                 .hasMessage(unknown + " is not a setting (the nearest is " + nearest + ")");
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "understudy.mode, observe, '\r\n\t OBSERVE\u00a0'",
+        "understudy.deadline, 90m, '\u200b90\u202fM'",
+        "understudy.deadline, 90m, '90\n  m'",
+        "understudy.energy.power, '60W,150W', '60\u00a0W,\n 150\u00a0W'",
+        "understudy.excluded.users, 'ada,bob', '\u200b\"ada\",\n \u201cbob\u201d'",
+        "understudy.zk.address, 'zk1,[::1]:2181/a/b', 'zk1,\u00a0\n [::1]:2181/a/b\u00a0'",
+        "understudy.records.uri, s3a://bucket/Records, '\n S3A://bucket/Records\u00a0'"
+    })
+    void aValueAsItIsTypedOrPastedIsTheCleanOne(String key, String clean, String typed) {
+        Setting<?> setting = Settings.all().stream()
+                .filter(declared -> declared.key().equals(key))
+                .findFirst()
+                .orElseThrow();
+        conf.set(key, clean);
+        String expected = setting.get(conf).toString();
+        conf.set(key, typed);
+        assertThat(setting.get(conf)).hasToString(expected);
+    }
+
+    @Test
+    void aFolderKeepsItsCaseAndItsOwnSpaces() {
+        conf.set("understudy.records.uri", "/Job  records\u30002");
+        assertThat(Settings.RECORDS_URI.get(conf).orElseThrow()).hasToString("/Job  records\u30002");
+    }
+
+    @Test
+    void aBadValueOfTwoLinesIsNamedInOne() {
+        conf.set("understudy.mode", "protect\n  observe");
+        assertThatThrownBy(() -> Settings.validate(conf))
+                .hasMessage("understudy.mode is \"protect observe\", but must be protect or observe");
+    }
+
     @Test
     void namesEveryProblemAtOnce() {
         conf.set("understudy.backups", "many");
