@@ -6,6 +6,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeSet;
@@ -17,7 +18,9 @@ import org.understudy.core.history.RateText;
 
 /** Every setting. {@code docs/settings.md} is generated from these declarations. */
 public final class Settings {
-    private static final String PREFIX = "understudy.";
+    /** In any case, so that a key with a capital is named and not ignored. */
+    private static final String OUR_KEYS = "(?i)^understudy\\.";
+
     private static final Map<String, Setting<?>> BY_KEY = new LinkedHashMap<>();
 
     public static final Setting<Mode> MODE = declare(
@@ -168,11 +171,11 @@ public final class Settings {
     /** Throws a {@link BadSettingException} that names every bad value and every unknown key. */
     public static void validate(Configuration conf) {
         List<String> problems = new ArrayList<>();
-        for (String name : new TreeSet<>(conf.getPropsWithPrefix(PREFIX).keySet())) {
-            String key = PREFIX + name;
+        for (String key : new TreeSet<>(conf.getValByRegex(OUR_KEYS).keySet())) {
             Setting<?> setting = BY_KEY.get(key);
             if (setting == null) {
-                problems.add(key + " is not a setting (the nearest is " + nearestKey(key) + ")");
+                problems.add(
+                        key + " is not a setting (the nearest is " + nearestKey(key.toLowerCase(Locale.ROOT)) + ")");
                 continue;
             }
             try {

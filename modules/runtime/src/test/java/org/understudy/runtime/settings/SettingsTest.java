@@ -64,6 +64,8 @@ class SettingsTest {
     @CsvSource({
         "understudy.map.divisable, understudy.map.divisible",
         "understudy.backup, understudy.backups",
+        "Understudy.mode, understudy.mode",
+        "UNDERSTUDY.ENABLED, understudy.enabled",
         "understudy.bakups, understudy.backups",
         "understudy.dedline, understudy.deadline",
         "understudy.node-silence, understudy.detection.node-silence",
