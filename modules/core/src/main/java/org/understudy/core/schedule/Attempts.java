@@ -119,7 +119,9 @@ final class Attempts {
         worker.jvm = board.isDivisible(task.key.kind()) ? Worker.Jvm.SHARED : Worker.Jvm.SPENT;
         worker.attempt = attempt;
         board.workers.occupy(worker);
-        board.order(new Order.RunWhole(worker.name, attempt.key, attempt.saveAs));
+        OptionalLong cuttableBytes =
+                task.isMap() && board.isCuttable(task) ? OptionalLong.of(task.size()) : OptionalLong.empty();
+        board.order(new Order.RunWhole(worker.name, attempt.key, attempt.saveAs, cuttableBytes));
     }
 
     /** The home takes all of the input that is in no piece and no share. */

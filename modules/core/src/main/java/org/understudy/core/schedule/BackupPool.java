@@ -12,7 +12,7 @@ import org.understudy.core.straggler.NodeProfile.Standing;
 
 /** Chooses the workers that are held in reserve: the slowest stragglers or, where there is none, a standby. */
 final class BackupPool {
-    /** The most of the job's speed that may stand idle, beyond workers for which there is no task. */
+    /** The most of the job's speed that may stand idle, beyond stragglers for which there is no task. */
     private static final double IDLE_SPEED_BUDGET = 0.15;
 
     private static final double CROSS_CHECK_PATIENCE = 6;
@@ -25,6 +25,8 @@ final class BackupPool {
     private final Set<Worker> members = new LinkedHashSet<>();
     /** A healthy worker does not stand by while a doubted one crawls through its share. */
     private boolean anyDoubted;
+
+    private boolean standbyCostsTooMuch;
 
     private final Wait doubt = new Wait();
     private final Wait lateness = new Wait();
@@ -100,6 +102,11 @@ final class BackupPool {
         return board.faulted && deadline.isMissedBy(forecast.mapsLeft());
     }
 
+    /** In a small job the standby is too much of its speed to idle. At work it is just as ready for a fault. */
+    boolean standbyCostsTooMuch() {
+        return standbyCostsTooMuch;
+    }
+
     List<Worker> with(Duty duty) {
         return members.stream()
                 .filter(member -> member.duty == duty)
@@ -123,6 +130,10 @@ final class BackupPool {
                 new LinkedHashSet<>(ranked.subList(0, Math.min(ranked.size(), Math.max(0, able.size() - 1))));
         List.copyOf(members).stream().filter(member -> !chosen.contains(member)).forEach(this::leave);
         chosen.forEach(this::join);
+        standbyCostsTooMuch = board.policy.backups().isEmpty()
+                && members.stream()
+                        .anyMatch(member ->
+                                member.node.standing() != Standing.STRAGGLER && board.speed(member) > idleBudget(able));
         reviewDuties();
     }
 
@@ -170,8 +181,7 @@ final class BackupPool {
         }
         int size = size(able);
         int withoutTask = able.size() - board.tasks.unfinished(TaskKind.MAP);
-        double budget =
-                IDLE_SPEED_BUDGET * able.stream().mapToDouble(board::speed).sum();
+        double budget = idleBudget(able);
         List<Worker> chosen = new ArrayList<>();
         for (Worker straggler : stragglers) {
             budget -= board.speed(straggler);
@@ -180,6 +190,10 @@ final class BackupPool {
             }
         }
         return List.copyOf(chosen);
+    }
+
+    private double idleBudget(List<Worker> able) {
+        return IDLE_SPEED_BUDGET * able.stream().mapToDouble(board::speed).sum();
     }
 
     /** Enough for the failures expected before the maps end, and one for a second level; at most a third of the nodes. */

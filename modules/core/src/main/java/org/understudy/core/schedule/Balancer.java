@@ -111,7 +111,7 @@ final class Balancer {
         if (!pool.with(Duty.ENTRUSTED).isEmpty()) {
             return List.of();
         }
-        if (forecast.mapsLeft() <= LAST_SECONDS) {
+        if (forecast.mapsLeft() <= LAST_SECONDS || pool.standbyCostsTooMuch()) {
             return pool.deployable();
         }
         return pool.isNeededNow() ? pool.deployableBetweenFaults() : List.of();

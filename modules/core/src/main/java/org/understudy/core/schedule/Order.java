@@ -14,8 +14,10 @@ public sealed interface Order {
      * Starts the attempt on the worker and runs it as stock Hadoop would.
      *
      * @param saveAs the piece, covering the whole task, as which a map's output is then saved
+     * @param cuttableBytes the size of a map that could have been cut
      */
-    record RunWhole(WorkerName worker, AttemptKey attempt, OptionalLong saveAs) implements Order {}
+    record RunWhole(WorkerName worker, AttemptKey attempt, OptionalLong saveAs, OptionalLong cuttableBytes)
+            implements Order {}
 
     /**
      * Starts the attempt with the worker as its home: the place where its pieces will be assembled and its output

@@ -87,10 +87,10 @@ class InvariantsTest {
     @Test
     void aSecondTaskInAUsedUpJvm() {
         Invariant invariant = new NoJvmSharedByAWholeTask(Scenarios.job(2, 100, false));
-        invariant.onOrder(new Order.RunWhole(HOME, ATTEMPT, OptionalLong.empty()));
+        invariant.onOrder(new Order.RunWhole(HOME, ATTEMPT, OptionalLong.empty(), OptionalLong.empty()));
 
         AttemptKey next = new AttemptKey(TaskKey.map(1), 0);
-        assertRefuses(invariant, new Order.RunWhole(HOME, next, OptionalLong.empty()), "used up");
+        assertRefuses(invariant, new Order.RunWhole(HOME, next, OptionalLong.empty(), OptionalLong.empty()), "used up");
     }
 
     @Test

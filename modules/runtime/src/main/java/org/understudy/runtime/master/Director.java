@@ -187,7 +187,8 @@ final class Director {
                     attempt.task,
                     run.attempt().task().kind() == TaskKind.MAP,
                     orNull(run.saveAs()),
-                    mayDiverge(run.attempt()));
+                    mayDiverge(run.attempt()),
+                    orNull(run.cuttableBytes()));
             assign(attempt.worker, Assignment.Kind.WHOLE, attempt, List.of(), command);
         }
     }

@@ -12,8 +12,14 @@ public sealed interface Command extends Serializable {
      *
      * @param saveAs the piece as which a map's output is saved, if it is
      * @param digested whether the master needs a {@link MapDigest} of its records
+     * @param cuttableBytes the size of a map that could have been cut
      */
-    record RunWhole(Wire.Packed task, boolean map, @Nullable Long saveAs, boolean digested) implements Command {}
+    record RunWhole(
+            Wire.Packed task,
+            boolean map,
+            @Nullable Long saveAs,
+            boolean digested,
+            @Nullable Long cuttableBytes) implements Command {}
 
     /** {@code atHome}: this worker will assemble the task, so it keeps the output after saving it. */
     record RunPiece(

@@ -100,7 +100,8 @@ final class PieceRun implements Work {
             Files.createFile(output.index());
             return output;
         }
-        bench.sortBuffer().fit(conf);
+        bench.sortBuffer().fit(conf, 0);
+        PrefixSort.install(conf);
         if (command.digested()) {
             digest.install(conf);
         }

@@ -13,14 +13,25 @@ final class SortBufferSize {
     private static final long SMALLEST_MEGABYTES = 16;
     private static final long BOOKKEEPING_BYTES_A_RECORD = 16;
 
+    /** A word count, whose records are as small as any, needs about six. */
+    private static final long BYTES_FOR_EACH_OF_INPUT = 8;
+
+    private static final String MOST_SPILLS = "mapreduce.task.spill.files.count.limit";
+
     private long megabytes = SMALLEST_MEGABYTES;
 
-    void fit(JobConf conf) {
+    /** {@code inputBytes} is 0 for a piece, which ends when its time is up. */
+    synchronized void fit(JobConf conf, long inputBytes) {
+        if (conf.getInt(MOST_SPILLS, -1) >= 0) {
+            // Here one more spill could fail the task.
+            return;
+        }
+        long guess = Math.max(megabytes, (BYTES_FOR_EACH_OF_INPUT * inputBytes) >> 20);
         long configured = conf.getInt(MRJobConfig.IO_SORT_MB, MRJobConfig.DEFAULT_IO_SORT_MB);
-        conf.setLong(MRJobConfig.IO_SORT_MB, Math.min(configured, megabytes));
+        conf.setLong(MRJobConfig.IO_SORT_MB, Math.min(configured, guess));
     }
 
-    void observe(Counters counters) {
+    synchronized void observe(Counters counters) {
         long needed = counters.getCounter(TaskCounter.MAP_OUTPUT_BYTES)
                 + BOOKKEEPING_BYTES_A_RECORD * counters.getCounter(TaskCounter.MAP_OUTPUT_RECORDS);
         megabytes = Math.max(megabytes, (2 * needed) >> 20);

@@ -60,11 +60,21 @@ final class WholeRun implements Work {
     public Optional<Report> run() throws IOException {
         long started = System.nanoTime();
         JobConf conf = bench.environment().prepare(task);
-        bench.environment().publish(conf);
-        if (!command.map()) {
+        Long cuttableBytes = command.cuttableBytes();
+        if (cuttableBytes == null) {
+            bench.environment().publish(conf);
+        } else {
+            // It could have run as pieces, so it needs no more than they get.
+            OwnProcess.install(conf);
+            bench.sortBuffer().fit(conf, cuttableBytes);
+        }
+        if (command.map()) {
+            PrefixSort.install(conf);
+        } else {
             AbortableShuffle.install(conf);
         }
-        TaskUmbilicalProtocol umbilical = command.digested() ? digesting(conf) : bench.umbilical();
+        TaskUmbilicalProtocol umbilical =
+                command.digested() || cuttableBytes != null ? watching(conf) : bench.umbilical();
         Long piece = command.saveAs();
         if (runAttempt(task, conf, umbilical) && piece != null) {
             Duration work = Duration.ofNanos(System.nanoTime() - started);
@@ -80,12 +90,15 @@ final class WholeRun implements Work {
         return new Heartbeat.Activity(number, -1, Math.min(1, share), 0);
     }
 
-    /** The real umbilical, with the digest added to the map's last status. */
-    private TaskUmbilicalProtocol digesting(JobConf conf) {
+    /** The real umbilical. A map's statuses show what buffer the next one needs, and the last gets its digest, if any. */
+    private TaskUmbilicalProtocol watching(JobConf conf) {
         RecordDigest digest = new RecordDigest();
-        digest.install(conf);
+        if (command.digested()) {
+            digest.install(conf);
+        }
         return PieceUmbilical.proxy((proxy, method, arguments) -> {
             if (arguments.length > 1 && arguments[1] instanceof TaskStatus status) {
+                Optional.ofNullable(status.getCounters()).ifPresent(bench.sortBuffer()::observe);
                 digest.sum()
                         .ifPresent(
                                 sum -> status.setStateString(new MapDigest(sum, false).addTo(status.getStateString())));

@@ -1,0 +1,182 @@
+package org.understudy.runtime.worker;
+
+import java.nio.IntBuffer;
+import java.util.Objects;
+import org.apache.commons.lang3.reflect.FieldUtils;
+import org.apache.hadoop.conf.Configurable;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.io.BytesWritable;
+import org.apache.hadoop.io.Text;
+import org.apache.hadoop.io.WritableUtils;
+import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.mapred.MapTask.MapOutputBuffer;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.util.IndexedSortable;
+import org.apache.hadoop.util.IndexedSorter;
+import org.apache.hadoop.util.Progressable;
+import org.apache.hadoop.util.QuickSort;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Hadoop's own quicksort, run on a number made of each record's partition and first bytes. Every comparison has the
+ * result that it has in Hadoop's buffer, so the records end in the very same order, those with equal keys too.
+ */
+final class PrefixSort implements Configurable, IndexedSorter {
+    /** Below this, reading the buffer's fields costs more than it saves. */
+    private static final int FEWEST_RECORDS = 1000;
+
+    private static final int BYTES_A_RECORD = Long.BYTES + Integer.BYTES;
+
+    /** The mapper runs beside a spill, and must never lack memory because of it. */
+    private static final int FREE_HEAP_FOR_EACH_BYTE = 8;
+
+    private final QuickSort quickSort = new QuickSort();
+    private @Nullable Configuration conf;
+
+    /** A job that brings a sorter or a collector of its own keeps it. */
+    static void install(JobConf conf) {
+        if (conf.getNumReduceTasks() > 0
+                && QuickSort.class.getName().equals(conf.getRaw(MRJobConfig.MAP_SORT_CLASS))
+                && MapOutputBuffer.class.getName().equals(conf.getRaw(MRJobConfig.MAP_OUTPUT_COLLECTOR_CLASS_ATTR))) {
+            conf.set(MRJobConfig.MAP_SORT_CLASS, PrefixSort.class.getName());
+        }
+    }
+
+    /** A job that the mapper submits inherits its configuration, and has no jar of ours. */
+    @Override
+    public void setConf(Configuration given) {
+        conf = given;
+        given.set(MRJobConfig.MAP_SORT_CLASS, QuickSort.class.getName());
+    }
+
+    @Override
+    public @Nullable Configuration getConf() {
+        return conf;
+    }
+
+    @Override
+    public void sort(IndexedSortable buffer, int from, int to) {
+        sort(buffer, from, to, () -> {});
+    }
+
+    @Override
+    public void sort(IndexedSortable buffer, int from, int to, Progressable progress) {
+        Prefixes prefixes = to - from >= FEWEST_RECORDS && fitsInHeap(to - from) ? read(buffer, from, to) : null;
+        if (prefixes == null) {
+            quickSort.sort(buffer, from, to, progress);
+        } else {
+            quickSort.sort(prefixes, from, to, progress);
+            prefixes.rearrangeBuffer();
+        }
+    }
+
+    private static boolean fitsInHeap(long records) {
+        Runtime heap = Runtime.getRuntime();
+        return records * BYTES_A_RECORD * FREE_HEAP_FOR_EACH_BYTE
+                < heap.maxMemory() - heap.totalMemory() + heap.freeMemory();
+    }
+
+    /** Null unless the keys are ordered as plain bytes. */
+    private static @Nullable Prefixes read(IndexedSortable buffer, int from, int to) {
+        Class<?> comparator = field(buffer, "comparator").getClass();
+        boolean text = comparator == Text.Comparator.class;
+        if (!text && comparator != BytesWritable.Comparator.class) {
+            return null;
+        }
+        byte[] data = (byte[]) field(buffer, "kvbuffer");
+        IntBuffer index = (IntBuffer) field(buffer, "kvmeta");
+        int capacity = (int) field(buffer, "maxRec");
+        int entrySize = (int) field(buffer, "NMETA");
+        int keyStart = (int) field(buffer, "KEYSTART");
+        int keyEnd = (int) field(buffer, "VALSTART");
+        int partition = (int) field(buffer, "PARTITION");
+
+        Prefixes prefixes = new Prefixes(buffer, from, to, (int) field(buffer, "partitions"));
+        for (int record = from; record < to; record++) {
+            int entry = record % capacity * entrySize;
+            int start = index.get(entry + keyStart);
+            int end = index.get(entry + keyEnd);
+            start += text && start < end ? WritableUtils.decodeVIntSize(data[start]) : Integer.BYTES;
+            if (start > end) {
+                return null;
+            }
+            prefixes.set(record, index.get(entry + partition), data, start, end - start);
+        }
+        return prefixes;
+    }
+
+    private static Object field(IndexedSortable buffer, String name) {
+        try {
+            return Objects.requireNonNull(FieldUtils.readDeclaredField(buffer, name, true));
+        } catch (IllegalAccessException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    /** Stands in for the buffer, under the same numbers, and leaves it as it is until the order is known. */
+    private static final class Prefixes implements IndexedSortable {
+        private final IndexedSortable buffer;
+        private final int first;
+        private final int keyBytes;
+
+        /** The partition, {@code keyBytes} of the key padded with zeros, and its length, counted to one more. */
+        private final long[] prefixes;
+
+        private final int[] records;
+
+        Prefixes(IndexedSortable buffer, int from, int to, int partitions) {
+            int partitionBits = Integer.SIZE - Integer.numberOfLeadingZeros(partitions - 1);
+            this.buffer = buffer;
+            this.first = from;
+            // One bit is the sign, and four are the length.
+            this.keyBytes = (Long.SIZE - 1 - 4 - partitionBits) / Byte.SIZE;
+            this.prefixes = new long[to - from];
+            this.records = new int[to - from];
+        }
+
+        void set(int record, int partition, byte[] data, int start, int length) {
+            long prefix = partition;
+            for (int i = 0; i < keyBytes; i++) {
+                prefix = (prefix << Byte.SIZE) | (i < length ? data[start + i] & 0xFF : 0);
+            }
+            prefixes[record - first] = (prefix << 4) | Math.min(length, keyBytes + 1);
+            records[record - first] = record;
+        }
+
+        @Override
+        public int compare(int one, int other) {
+            long left = prefixes[one - first];
+            long right = prefixes[other - first];
+            if (left != right) {
+                return left < right ? -1 : 1;
+            }
+            return (left & 0xF) <= keyBytes ? 0 : buffer.compare(records[one - first], records[other - first]);
+        }
+
+        @Override
+        public void swap(int one, int other) {
+            int left = one - first;
+            int right = other - first;
+            long prefix = prefixes[left];
+            prefixes[left] = prefixes[right];
+            prefixes[right] = prefix;
+            int record = records[left];
+            records[left] = records[right];
+            records[right] = record;
+        }
+
+        /** Follows each cycle of the order, so that every swap puts one record in its place. */
+        void rearrangeBuffer() {
+            for (int start = first; start < first + records.length; start++) {
+                int place = start;
+                while (records[place - first] != start) {
+                    int source = records[place - first];
+                    buffer.swap(place, source);
+                    records[place - first] = place;
+                    place = source;
+                }
+                records[place - first] = place;
+            }
+        }
+    }
+}
