@@ -130,10 +130,7 @@ final class BackupPool {
                 new LinkedHashSet<>(ranked.subList(0, Math.min(ranked.size(), Math.max(0, able.size() - 1))));
         List.copyOf(members).stream().filter(member -> !chosen.contains(member)).forEach(this::leave);
         chosen.forEach(this::join);
-        standbyCostsTooMuch = board.policy.backups().isEmpty()
-                && members.stream()
-                        .anyMatch(member ->
-                                member.node.standing() != Standing.STRAGGLER && board.speed(member) > idleBudget(able));
+        standbyCostsTooMuch = !doubted && isIdleBeyondBudget(able);
         reviewDuties();
     }
 
@@ -192,7 +189,15 @@ final class BackupPool {
         return List.copyOf(chosen);
     }
 
-    private double idleBudget(List<Worker> able) {
+    /** A user who sets the pool, a deadline or a limit of levels counts on a reserve that takes a loss alone. */
+private boolean isIdleBeyondBudget(List<Worker> able) {
+Policy policy = board.policy;
+return policy.backups().isEmpty() && policy.deadline().isEmpty() && policy.levels().isEmpty()
+ && able.stream().allMatch(worker -> worker.isBackup() || worker.node.isProfiled())
+ && members.stream().anyMatch(member -> member.node.standing() != Standing.STRAGGLER && board.speed(member) > idleBudget(able));
+}
+
+private double idleBudget(List<Worker> able) {
         return IDLE_SPEED_BUDGET * able.stream().mapToDouble(board::speed).sum();
     }
 
