@@ -190,14 +190,18 @@ final class BackupPool {
     }
 
     /** A user who sets the pool, a deadline or a limit of levels counts on a reserve that takes a loss alone. */
-private boolean isIdleBeyondBudget(List<Worker> able) {
-Policy policy = board.policy;
-return policy.backups().isEmpty() && policy.deadline().isEmpty() && policy.levels().isEmpty()
- && able.stream().allMatch(worker -> worker.isBackup() || worker.node.isProfiled())
- && members.stream().anyMatch(member -> member.node.standing() != Standing.STRAGGLER && board.speed(member) > idleBudget(able));
-}
+    private boolean isIdleBeyondBudget(List<Worker> able) {
+        Policy policy = board.policy;
+        return policy.backups().isEmpty()
+                && policy.deadline().isEmpty()
+                && policy.levels().isEmpty()
+                && able.stream().allMatch(worker -> worker.isBackup() || worker.node.isProfiled())
+                && members.stream()
+                        .anyMatch(member ->
+                                member.node.standing() != Standing.STRAGGLER && board.speed(member) > idleBudget(able));
+    }
 
-private double idleBudget(List<Worker> able) {
+    private double idleBudget(List<Worker> able) {
         return IDLE_SPEED_BUDGET * able.stream().mapToDouble(board::speed).sum();
     }
 

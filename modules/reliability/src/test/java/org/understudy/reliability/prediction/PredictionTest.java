@@ -72,8 +72,9 @@ class PredictionTest {
     }
 
     @Test
-    void onReliableNodesTheCheapestSetUpHasNoPoolAndNoCheckpoints() {
-        Reached reached = (Reached) search(cluster(1e-4, Services.NEVER_FAIL), Optional.empty(), 0.99999);
+    void onReliableNodesWithNoRoomToShareTheCheapestSetUpHasNoCheckpoints() {
+        Cluster full = new Cluster(5, 1, 1e-4, ofMinutes(30), Services.NEVER_FAIL, PowerProfile.PAPER);
+        Reached reached = (Reached) search(full, Optional.empty(), 0.99999);
         Setup setup = reached.cheapest().setup();
         assertThat(setup.checkpoints()).isFalse();
         assertThat(setup.standbyMasters()).isEqualTo(1);

@@ -1,14 +1,19 @@
 package org.understudy.reliability.simulation;
 
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.understudy.reliability.simulation.Scenarios.FAST;
 import static org.understudy.reliability.simulation.Scenarios.MAP_BYTES;
 import static org.understudy.reliability.simulation.Scenarios.SLOW;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -16,6 +21,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.understudy.core.event.FaultEvent;
 import org.understudy.core.event.PlanEvent;
 import org.understudy.core.job.JobShape;
+import org.understudy.core.schedule.Policy;
 
 /** Times here are simulated, so they are the same on every machine. */
 class StragglersTest {
@@ -30,6 +36,33 @@ class StragglersTest {
                             .map(PlanEvent.Profile::node)
                             .distinct())
                     .hasSize(5);
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"4, true, true", "4, false, false", "8, true, false"})
+    void theStandbyOfASmallJobWorksUnlessThereIsADeadline(int maps, boolean automatic, boolean worksEarly) {
+        Policy policy = new Policy(
+                true,
+                Optional.empty(),
+                Optional.empty(),
+                Optional.empty(),
+                true,
+                automatic ? Optional.empty() : Optional.of(Duration.ofHours(1)),
+                0.1);
+        Scenario scenario = Scenarios.clean()
+                .withSpeeds(Collections.nCopies(maps + 1, FAST))
+                .withJob(Scenarios.job(maps, MAP_BYTES, true))
+                .withPolicy(policy);
+
+        for (Outcome outcome : runs(scenario, 5)) {
+            List<PlanEvent.PieceStarted> pieces = outcome.events(PlanEvent.PieceStarted.class);
+            long lastSeconds = pieces.get(0).at() + 40_000;
+            Map<String, Long> piecesByNode = pieces.stream()
+                    .filter(piece -> piece.at() < lastSeconds)
+                    .collect(groupingBy(PlanEvent.PieceStarted::node, counting()));
+            // An idle standby reads a piece or two to be profiled.
+            assertThat(piecesByNode.values()).filteredOn(count -> count > 3).hasSize(worksEarly ? maps + 1 : maps);
         }
     }
 

@@ -76,6 +76,9 @@ final class UnderstudyRunner extends YARNRunner {
                 checkPlacement(jobId, job, rules);
             }
             job.accept(yarn, conf);
+            if (job.protection().launch().filter(launch -> !launch.observed()).isPresent()) {
+                Polls.quicken(conf);
+            }
             return status;
         } finally {
             jobs.computeIfPresent(jobId.toString(), (id, job) -> job.isAccepted() ? job : null);

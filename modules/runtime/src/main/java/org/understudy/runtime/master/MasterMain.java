@@ -49,6 +49,7 @@ final class MasterMain {
                 new ObservedMaster(container, node, httpPort, submittedAt, launch).run(conf);
                 return;
             }
+            HeadStart.begin();
             Master master = new Master(container, node, httpPort, submittedAt, launch);
             ShutdownHookManager.get().addShutdownHook(master::stopOnSignal, MRAppMaster.SHUTDOWN_HOOK_PRIORITY);
             // A map that is being restored must finish, or the job's counters would lack its records.

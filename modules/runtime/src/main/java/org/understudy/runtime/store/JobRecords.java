@@ -3,6 +3,7 @@ package org.understudy.runtime.store;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -15,6 +16,7 @@ import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.understudy.core.event.JobEvent;
+import org.understudy.core.event.LifeEvent;
 
 /** Reads what {@link EventLog} wrote for one user. */
 public final class JobRecords {
@@ -129,5 +131,12 @@ public final class JobRecords {
         } catch (JsonProcessingException e) {
             throw new IOException(file + " " + VersionedJson.damage(e), e);
         }
+    }
+
+    /** Writes a record to nowhere, which loads all that writing one takes. */
+    public static void rehearse() throws IOException {
+        VersionedJson.write(
+                OutputStream.nullOutputStream(),
+                new JobRecord(JobRecord.VERSION, "", 1, List.of(new LifeEvent.MasterStarted(0, 1, ""))));
     }
 }
