@@ -13,6 +13,10 @@
   <artifactId>understudy-sandbox</artifactId>
   <description>Local clusters, fault injection, the demo and benchmarks; not in the jar</description>
 
+  <properties>
+    <tez.version>0.10.5</tez.version>
+  </properties>
+
   <dependencies>
     <dependency>
       <!-- For the launcher alone. It comes before Hadoop's binding, so that SLF4J picks it. -->
@@ -119,6 +123,66 @@
             <configuration>
               <includeArtifactIds>hadoop-mapreduce-examples</includeArtifactIds>
               <outputFile>${project.build.outputDirectory}/org/understudy/sandbox/examples.classpath</outputFile>
+            </configuration>
+          </execution>
+          <execution>
+            <!-- The bench's peer, and what it needs beyond Hadoop's jars: 6 MB. As no dependency, it is on no class path. -->
+            <id>tez-jars</id>
+            <phase>generate-resources</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.apache.tez</groupId>
+                  <artifactId>tez-api</artifactId>
+                  <version>${tez.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.tez</groupId>
+                  <artifactId>tez-common</artifactId>
+                  <version>${tez.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.tez</groupId>
+                  <artifactId>tez-dag</artifactId>
+                  <version>${tez.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.tez</groupId>
+                  <artifactId>tez-mapreduce</artifactId>
+                  <version>${tez.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.tez</groupId>
+                  <artifactId>tez-runtime-internals</artifactId>
+                  <version>${tez.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.tez</groupId>
+                  <artifactId>tez-runtime-library</artifactId>
+                  <version>${tez.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.tez</groupId>
+                  <artifactId>hadoop-shim</artifactId>
+                  <version>${tez.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>com.google.protobuf</groupId>
+                  <artifactId>protobuf-java</artifactId>
+                  <version>3.25.5</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.roaringbitmap</groupId>
+                  <artifactId>RoaringBitmap</artifactId>
+                  <version>1.2.1</version>
+                </artifactItem>
+              </artifactItems>
+              <outputDirectory>${project.build.directory}/tez</outputDirectory>
+              <stripVersion>true</stripVersion>
+              <overWriteReleases>true</overWriteReleases>
             </configuration>
           </execution>
           <execution>

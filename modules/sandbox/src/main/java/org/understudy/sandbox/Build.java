@@ -10,6 +10,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Where the build put things. Maven writes the answers into this module's resources. */
 public final class Build {
@@ -45,6 +46,13 @@ public final class Build {
 
     public static Path examplesJar() {
         return Path.of(resource("examples.classpath"));
+    }
+
+    /** Tez, and the libraries of its own that Hadoop lacks. */
+    public static List<Path> tezJars() throws IOException {
+        try (Stream<Path> jars = Files.list(folder().resolve("tez"))) {
+            return jars.sorted().toList();
+        }
     }
 
     public static Path understudyJar() {

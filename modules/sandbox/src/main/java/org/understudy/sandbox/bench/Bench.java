@@ -19,6 +19,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.understudy.sandbox.SandboxException;
 import org.understudy.sandbox.Scratch;
+import org.understudy.sandbox.cluster.ClusterSpec;
 import org.understudy.sandbox.text.Corpus;
 
 /**
@@ -30,11 +31,16 @@ public final class Bench {
 
     private final Path folder;
     private final Duration limit;
+    private final double size;
     private final Results results;
     private final Map<JobKind, Workload> workloads = new EnumMap<>(JobKind.class);
 
-    /** The limit is how long one job may take. */
-    public Bench(Path folder, Duration limit) throws IOException {
+    /**
+     * @param limit how long one job may take
+     * @param size the input's size, where 1 is that of the published figures
+     */
+    public Bench(Path folder, Duration limit, double size) throws IOException {
+        this.size = size;
         this.folder = folder;
         this.limit = limit;
         results = new Results(Files.createDirectories(folder).resolve("results.jsonl"));
@@ -44,11 +50,9 @@ public final class Bench {
      * Brings each case up to that many runs and prints the table. Returns whether every run in it was sound.
      *
      * @param books null for generated text
-     * @param size the input's size, where 1 is that of the published figures
      * @param shareClusters whether cases that harm no cluster run on the same one
      */
-    public boolean run(List<Case> cases, int rounds, @Nullable Corpus books, double size, boolean shareClusters)
-            throws IOException {
+    public boolean run(List<Case> cases, int rounds, @Nullable Corpus books, boolean shareClusters) throws IOException {
         LOG.info("Results and logs go to {}", folder);
         try (Scratch scratch = new Scratch()) {
             for (Case each : cases) {
@@ -57,10 +61,9 @@ public final class Bench {
                     register(job, job.prepare(books, size, scratch.resolve(job.name())));
                 }
             }
-            Map<List<Object>, List<Case>> sharing = cases.stream()
+            Map<ClusterSpec, List<Case>> sharing = cases.stream()
                     .filter(each -> shareClusters && each.scenario().isHarmless())
-                    .collect(groupingBy(
-                            each -> List.of(each.cluster(), each.scenario().job()), LinkedHashMap::new, toList()));
+                    .collect(groupingBy(Case::cluster, LinkedHashMap::new, toList()));
             for (List<Case> group : sharing.values()) {
                 runOnOneCluster(group, rounds);
             }
@@ -79,6 +82,7 @@ public final class Bench {
     private void register(JobKind job, Workload workload) {
         for (RunResult earlier : results.all()) {
             if (Scenario.named(earlier.row().scenario()).job() == job
+                    && earlier.row().size() == size
                     && !earlier.input().equals(workload.description())) {
                 throw new SandboxException(folder + " holds runs on other input: " + earlier.input());
             }
@@ -88,33 +92,41 @@ public final class Bench {
     }
 
     private boolean isDue(Case next, int round) {
-        return results.runsOf(next.row()) < round;
+        return runsOf(next) < round;
+    }
+
+    private long runsOf(Case next) {
+        return results.runsOf(next, workload(next).description());
     }
 
     private void runOnFreshCluster(Case next) throws IOException {
         Path runFolder = announce(next);
         try (Stage stage = new Stage(runFolder, next.cluster())) {
-            workload(next).upload(stage.cluster().fileSystem(), Stage.INPUT);
-            add(new Run(next, workload(next), runFolder, false).execute(stage.cluster(), limit));
+            upload(next.scenario().job(), stage);
+            add(new Run(next, workload(next), size, runFolder, false).execute(stage.cluster(), limit));
         }
     }
 
     /** Every other round goes backwards, so that no case always has the warmer cluster. */
     private void runOnOneCluster(List<Case> group, int rounds) throws IOException {
-        if (group.stream().noneMatch(each -> isDue(each, rounds))) {
+        List<Case> order = new ArrayList<>(group);
+        order.removeIf(each -> !isDue(each, rounds));
+        if (order.isEmpty()) {
             return;
         }
-        List<Case> order = new ArrayList<>(group);
         try (Stage stage = new Stage(
                 Stage.unusedFolder(folder, "shared-cluster"), group.get(0).cluster())) {
-            workload(group.get(0)).upload(stage.cluster().fileSystem(), Stage.INPUT);
-            stage.warmUp();
+            for (JobKind job :
+                    order.stream().map(each -> each.scenario().job()).distinct().toList()) {
+                upload(job, stage);
+            }
+            stage.warmUp(order.stream().map(Case::engine).toList());
             for (int round = 1; round <= rounds; round++) {
                 for (Case next : order) {
                     if (isDue(next, round)) {
                         stage.clear();
-                        RunResult result =
-                                new Run(next, workload(next), announce(next), true).execute(stage.cluster(), limit);
+                        RunResult result = new Run(next, workload(next), size, announce(next), true)
+                                .execute(stage.cluster(), limit);
                         add(result);
                         if (!result.outputEqual()) {
                             // Its job may still be running. What is missing gets fresh clusters.
@@ -127,13 +139,17 @@ public final class Bench {
         }
     }
 
+    private void upload(JobKind job, Stage stage) throws IOException {
+        requireNonNull(workloads.get(job)).upload(stage.cluster().fileSystem(), job.input());
+    }
+
     private Workload workload(Case next) {
         return requireNonNull(workloads.get(next.scenario().job()));
     }
 
     /** Returns the run's folder. */
     private Path announce(Case next) {
-        LOG.info("{}, run {}", next.row(), results.runsOf(next.row()) + 1);
+        LOG.info("{}, run {}", next.row(size), runsOf(next) + 1);
         // Hadoop reads a plus in a jar's path as a space.
         return Stage.unusedFolder(folder, next.scenario().name().replace('+', '-') + "-" + next.engine());
     }
@@ -152,6 +168,7 @@ public final class Bench {
         Table table = new Table(results.all());
         StringBuilder report = new StringBuilder(table.render()).append('\n');
         table.checkpointCosts().forEach(line -> report.append(line + "\n"));
+        table.growth().forEach(line -> report.append(line + "\n"));
         results.all().stream()
                 .map(RunResult::input)
                 .distinct()

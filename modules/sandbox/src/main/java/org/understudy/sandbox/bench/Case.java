@@ -41,11 +41,11 @@ public record Case(Scenario scenario, Engine engine, Map<String, String> setting
         return new Case(chosen, engine, relevant, String.join(" ", variant), seed);
     }
 
-    ClusterSpec cluster() {
+    public ClusterSpec cluster() {
         return scenario.cluster().withSettings(engine.clusterSettings());
     }
 
-    RunResult.Row row() {
-        return new RunResult.Row(scenario.name(), engine.toString(), variant);
+    public RunResult.Row row(double size) {
+        return new RunResult.Row(scenario.name(), engine.toString(), variant, size);
     }
 }

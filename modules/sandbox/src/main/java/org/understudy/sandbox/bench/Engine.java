@@ -10,15 +10,22 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
+import org.apache.hadoop.fs.ContentSummary;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.mapreduce.lib.input.CombineTextInputFormat;
+import org.apache.hadoop.mapreduce.lib.input.FileInputFormat;
 import org.understudy.sandbox.Build;
 import org.understudy.sandbox.SandboxException;
 import org.understudy.sandbox.cluster.Client;
+import org.understudy.sandbox.cluster.Cluster;
 import org.understudy.sandbox.cluster.RunningCommand;
 
 /** A way to run the same job. */
 public enum Engine {
     STOCK,
+    STOCK_COMBINED,
     TUNED,
+    TEZ,
     UNDERSTUDY,
     UNDERSTUDY_WHOLE,
     UNDERSTUDY_NO_RESPLIT,
@@ -53,8 +60,17 @@ public enum Engine {
                         new SandboxException("There is no engine " + name + "; choose from " + List.of(values())));
     }
 
+    /** The plain engine whose code it runs. */
+    Engine family() {
+        return switch (this) {
+            case STOCK, STOCK_COMBINED, TUNED -> STOCK;
+            case TEZ -> TEZ;
+            case UNDERSTUDY, UNDERSTUDY_WHOLE, UNDERSTUDY_NO_RESPLIT, UNDERSTUDY_NO_CHECKPOINTS -> UNDERSTUDY;
+        };
+    }
+
     boolean isUnderstudy() {
-        return this != STOCK && this != TUNED;
+        return family() == UNDERSTUDY;
     }
 
     Map<String, String> clusterSettings() {
@@ -65,7 +81,7 @@ public enum Engine {
     public Map<String, String> jobSettings(boolean paced) {
         String divisible = "understudy.map.divisible";
         return switch (this) {
-            case STOCK, TUNED -> Map.of();
+            case STOCK, STOCK_COMBINED, TUNED, TEZ -> Map.of();
             case UNDERSTUDY -> Map.of(divisible, paced ? "true" : "auto");
             case UNDERSTUDY_WHOLE -> Map.of(divisible, paced ? "auto" : "false");
             case UNDERSTUDY_NO_RESPLIT ->
@@ -75,12 +91,25 @@ public enum Engine {
         };
     }
 
-    Map<String, String> jobSettings(JobKind job) {
+    Map<String, String> jobSettings(JobKind job, Cluster cluster, int nodes) throws IOException {
         Map<String, String> settings = new TreeMap<>(jobSettings(job.isOurs()));
         if (job == JobKind.PACED_REDUCE && isUnderstudy()) {
             settings.put("understudy.reduce.divisible", Boolean.toString(this != UNDERSTUDY_WHOLE));
         }
+        if (this == STOCK_COMBINED && job == JobKind.BOOKS) {
+            ContentSummary input = cluster.fileSystem().getContentSummary(new org.apache.hadoop.fs.Path(job.input()));
+            settings.putAll(inOneWave(input.getLength(), nodes - 1));
+        }
         return settings;
+    }
+
+    /** Every combined split but the last reaches the "maximum", so there are no more of them than workers. */
+    static Map<String, String> inOneWave(long inputBytes, int workers) {
+        return Map.of(
+                MRJobConfig.INPUT_FORMAT_CLASS_ATTR,
+                CombineTextInputFormat.class.getName(),
+                FileInputFormat.SPLIT_MAXSIZE,
+                Long.toString(inputBytes / workers + 1));
     }
 
     /**
@@ -91,7 +120,7 @@ public enum Engine {
     public RunningCommand submit(
             Client client, Path jar, List<String> program, Map<String, String> settings, String input, String output)
             throws IOException {
-        List<String> options = Client.options(settings);
+        List<String> options = Client.options(this == TEZ ? Tez.addedTo(settings, client) : settings);
         List<String> arguments = new ArrayList<>();
         if (isUnderstudy()) {
             arguments.add("run");
@@ -103,7 +132,8 @@ public enum Engine {
             arguments.addAll(options);
         }
         arguments.addAll(List.of(input, output));
-        return client.startJar(isUnderstudy() ? Build.understudyJar() : jar, arguments.toArray(String[]::new));
+        return (this == TEZ ? Tez.addedTo(client) : client)
+                .startJar(isUnderstudy() ? Build.understudyJar() : jar, arguments.toArray(String[]::new));
     }
 
     @Override

@@ -10,6 +10,7 @@ public enum JobKind {
     PACED_MAPS("clean"),
     PACED_REDUCE("reduce-clean"),
     BOOKS("books"),
+    ONE_FILE("one-file"),
     TERASORT("terasort");
 
     private final String cleanScenario;
@@ -23,6 +24,11 @@ public enum JobKind {
         return cleanScenario;
     }
 
+    /** Its input's folder in HDFS. Jobs that share a cluster each have their own. */
+    public String input() {
+        return Stage.INPUT + "/" + cleanScenario;
+    }
+
     /** Hadoop's examples are judged by their classes; ours are unknown, and have to be declared divisible. */
     boolean isOurs() {
         return this == PACED_MAPS || this == PACED_REDUCE;
@@ -33,6 +39,7 @@ public enum JobKind {
             case PACED_MAPS -> Words.pacedMaps(books, size, folder);
             case PACED_REDUCE -> Words.pacedReduce(books, size, folder);
             case BOOKS -> Words.wholeBooks(books, size, folder);
+            case ONE_FILE -> Words.oneBook(books, size, folder);
             case TERASORT -> new TeraSort(size);
         };
     }

@@ -8,32 +8,36 @@ import java.util.List;
 import java.util.Map;
 
 /** A bench's runs so far. */
-final class Results {
+public final class Results {
     private final JsonLines<RunResult> runs;
 
-    Results(Path file) throws IOException {
+    public Results(Path file) throws IOException {
         runs = new JsonLines<>(file, RunResult.class);
     }
 
-    void add(RunResult run) throws IOException {
+    public void add(RunResult run) throws IOException {
         runs.add(run);
     }
 
-    List<RunResult> all() {
+    public List<RunResult> all() {
         return runs.all();
     }
 
-    long runsOf(RunResult.Row row) {
-        return all().stream().filter(run -> run.row().equals(row)).count();
+    public long runsOf(Case benchCase, String input) {
+        return all().stream()
+                .filter(run -> run.input().equals(input)
+                        && run.row().equals(benchCase.row(run.row().size())))
+                .count();
     }
 
     /** Each run's own problems, and any disagreement between the counters of runs on the same input. */
-    List<String> problems() {
+    public List<String> problems() {
         List<String> problems = new ArrayList<>();
         Map<String, RunResult> firstByInput = new HashMap<>();
         for (RunResult run : all()) {
             run.problems().forEach(problem -> problems.add(run.folder() + ": " + problem));
-            if (run.outputEqual()) {
+            // Tez gives a MapReduce client no counters.
+            if (run.outputEqual() && Engine.named(run.row().engine()) != Engine.TEZ) {
                 RunResult first = firstByInput.computeIfAbsent(run.input(), input -> run);
                 if (run.recordCounters().isEmpty()) {
                     problems.add(run.folder() + ": the client printed no record counters");

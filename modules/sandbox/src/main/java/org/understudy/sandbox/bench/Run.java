@@ -30,30 +30,32 @@ import org.understudy.sandbox.fault.SpotMarket;
 import org.understudy.sandbox.job.ReadLog;
 
 /** One job with its faults, on a cluster that has its input. It leaves its logs in a folder. */
-final class Run {
+public final class Run {
     private static final Logger LOG = LoggerFactory.getLogger(Run.class);
 
     private final Case benchCase;
     private final Scenario scenario;
     private final Workload workload;
+    private final double size;
     private final Path folder;
     private final boolean sharedCluster;
     private final ReadLog reads;
     private final List<Injection> injections = new ArrayList<>();
     private final List<String> problems = new ArrayList<>();
 
-    Run(Case benchCase, Workload workload, Path folder, boolean sharedCluster) throws IOException {
+    public Run(Case benchCase, Workload workload, double size, Path folder, boolean sharedCluster) throws IOException {
         this.benchCase = benchCase;
         this.scenario = benchCase.scenario();
         this.workload = workload;
+        this.size = size;
         this.folder = folder;
         this.sharedCluster = sharedCluster;
         this.reads = new ReadLog(folder.resolve("mappers"));
     }
 
-    RunResult execute(ProcessCluster cluster, Duration limit) throws IOException {
+    public RunResult execute(ProcessCluster cluster, Duration limit) throws IOException {
         Workload.Program program = workload.program(folder, reads);
-        Map<String, String> settings = jobSettings(program);
+        Map<String, String> settings = jobSettings(program, cluster);
         if (scenario.traits().contains(Trait.SATURATED)) {
             cluster.saturateCores();
         }
@@ -61,7 +63,13 @@ final class Run {
         long start = System.nanoTime();
         RunningCommand client = benchCase
                 .engine()
-                .submit(cluster.client(), program.jar(), program.name(), settings, Stage.INPUT, Stage.OUTPUT);
+                .submit(
+                        cluster.client(),
+                        program.jar(),
+                        program.name(),
+                        settings,
+                        scenario.job().input(),
+                        Stage.OUTPUT);
         CompletableFuture<Long> end = client.process().onExit().thenApply(exited -> System.nanoTime());
         end.completeOnTimeout(start + limit.toNanos(), limit.toNanos(), TimeUnit.NANOSECONDS);
         Files.createLink(folder.resolve("client.log"), client.log());
@@ -81,8 +89,10 @@ final class Run {
         return judge(cluster, client, seconds);
     }
 
-    private Map<String, String> jobSettings(Workload.Program program) throws IOException {
-        Map<String, String> settings = new TreeMap<>(benchCase.engine().jobSettings(scenario.job()));
+    private Map<String, String> jobSettings(Workload.Program program, ProcessCluster cluster) throws IOException {
+        Map<String, String> settings = new TreeMap<>(benchCase
+                .engine()
+                .jobSettings(scenario.job(), cluster, cluster.nodes().size()));
         settings.putAll(program.settings());
         if (!scenario.slowSpeeds().isEmpty()) {
             settings.put(MRJobConfig.AM_STRICT_LOCALITY, String.join(",", scenario.fastNodeNames()));
@@ -153,7 +163,7 @@ final class Run {
                 found -> found.falselyJudged(injections).forEach(node -> problems.add("a false verdict on " + node)));
         reads.refresh();
         return new RunResult(
-                benchCase.row(),
+                benchCase.row(size),
                 folder.getFileName().toString(),
                 workload.description(),
                 sharedCluster,
@@ -174,9 +184,12 @@ final class Run {
         String firstContainer = jobId.replace("job_", "container_") + "_01_000001";
         for (String slow : scenario.slowNodeNames()) {
             Path logs = cluster.node(slow).containerLogs().resolve(jobId.replace("job_", "application_"));
-            require(!Files.exists(logs.resolve(firstContainer)), "the master ran on a slow node");
+            // Tez cannot be told where to put its master.
+            require(
+                    benchCase.engine() == Engine.TEZ || !Files.exists(logs.resolve(firstContainer)),
+                    "the master ran on a slow node");
         }
-        if (scenario.job() == JobKind.BOOKS) {
+        if (scenario.job() == JobKind.BOOKS && benchCase.engine() != Engine.TEZ) {
             require(
                     JobFacts.statusShowsSuccess(cluster, jobId),
                     "`mapred job -status` does not show the job's success");

@@ -1,5 +1,6 @@
 package org.understudy.sandbox.bench;
 
+import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +17,7 @@ import org.understudy.sandbox.fault.Injection;
  * @param unfinished null if the client reported success
  * @param problems what is wrong with the run; empty if it is a sound result
  */
-record RunResult(
+public record RunResult(
         Row row,
         String folder,
         String input,
@@ -32,15 +33,34 @@ record RunResult(
         Map<String, Long> recordCounters,
         List<String> problems) {
 
-    enum Unfinished {
+    public enum Unfinished {
         FAILED,
         STOPPED
     }
 
-    record Row(String scenario, String engine, String variant) {
+    /** A line that gives no size has the published one. */
+    public record Row(String scenario, String engine, String variant, double size) {
+        public Row {
+            size = size == 0 ? 1 : size;
+        }
+
+        Row on(Engine other) {
+            return new Row(scenario, other.toString(), variant, size);
+        }
+
+        /** The scenario, and what sets this row apart from its plain form. */
+        String label() {
+            return scenario + differences();
+        }
+
+        private String differences() {
+            String scale = BigDecimal.valueOf(size).stripTrailingZeros().toPlainString();
+            return (size == 1 ? "" : " size " + scale) + (variant.isEmpty() ? "" : " " + variant);
+        }
+
         @Override
         public String toString() {
-            return (scenario + ":" + engine + " " + variant).strip();
+            return scenario + ":" + engine + differences();
         }
     }
 }

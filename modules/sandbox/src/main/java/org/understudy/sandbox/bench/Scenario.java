@@ -77,6 +77,7 @@ public record Scenario(
             plain("reduce-clean", JobKind.PACED_REDUCE, NODES),
             plain("reduce-crash", JobKind.PACED_REDUCE, NODES, new Fault(CRASH, LATE)),
             plain("books", JobKind.BOOKS, NODES),
+            plain("one-file", JobKind.ONE_FILE, NODES),
             plain("terasort", JobKind.TERASORT, TERASORT_NODES));
 
     private static Scenario plain(String name, JobKind job, int nodes, Fault... faults) {

@@ -5,6 +5,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.FileUtil;
 import org.apache.hadoop.yarn.api.records.NodeState;
@@ -41,21 +45,34 @@ public final class Stage implements Closeable {
         return cluster;
     }
 
-    /** Runs a tiny stock job on every node, or the first job to be timed would pay for loading the daemons' classes. */
-    void warmUp() throws IOException {
+    /**
+     * Runs a tiny job on stock Hadoop, which reaches every node, and on each other family among the engines. Otherwise
+     * the first job to be timed would pay for loading the daemons' classes, and each engine's first for reading its jars.
+     */
+    public void warmUp(List<Engine> engines) throws IOException {
         var input = new org.apache.hadoop.fs.Path("/warm-up");
         cluster.fileSystem().mkdirs(input);
         for (int map = 1; map < cluster.nodes().size(); map++) {
             FileUtil.write(cluster.fileSystem(), new org.apache.hadoop.fs.Path(input, "text-" + map), "words");
         }
-        cluster.client()
-                .startJar(Build.examplesJar(), "wordcount", input.toString(), OUTPUT)
-                .await()
-                .requireSuccess();
+        Set<Engine> families = EnumSet.of(Engine.STOCK);
+        engines.forEach(engine -> families.add(engine.family()));
+        for (Engine family : families) {
+            clear();
+            family.submit(
+                            cluster.client(),
+                            Build.examplesJar(),
+                            List.of("wordcount"),
+                            Map.of(),
+                            input.toString(),
+                            OUTPUT)
+                    .await()
+                    .requireSuccess();
+        }
     }
 
     /** Waits for the last job's containers to go. Deletes its output, and what Understudy has learnt of the nodes. */
-    void clear() throws IOException {
+    public void clear() throws IOException {
         Await.until("the last job's containers to end", Duration.ofMinutes(2), this::isIdle);
         FileSystem hdfs = cluster.fileSystem();
         hdfs.delete(new org.apache.hadoop.fs.Path(OUTPUT), true);

@@ -50,11 +50,24 @@ final class Table {
         List<String> lines = new ArrayList<>();
         for (Row row : runsByRow.keySet()) {
             List<RunResult> on = correctRuns(row);
-            List<RunResult> off =
-                    correctRuns(new Row(row.scenario(), Engine.UNDERSTUDY_NO_CHECKPOINTS.toString(), row.variant()));
+            List<RunResult> off = correctRuns(row.on(Engine.UNDERSTUDY_NO_CHECKPOINTS));
             if (Engine.named(row.engine()) == Engine.UNDERSTUDY && !on.isEmpty() && !off.isEmpty()) {
                 double percent = 100 * (medianSeconds(on) / medianSeconds(off) - 1);
                 lines.add(String.format(Locale.ROOT, "Checkpoints change the median of %s by %+.1f%%", row, percent));
+            }
+        }
+        return lines;
+    }
+
+    /** A line for each row that has also run at size 1. */
+    List<String> growth() {
+        List<String> lines = new ArrayList<>();
+        for (Row row : runsByRow.keySet()) {
+            List<RunResult> scaled = correctRuns(row);
+            List<RunResult> plain = correctRuns(new Row(row.scenario(), row.engine(), row.variant(), 1));
+            if (row.size() != 1 && !scaled.isEmpty() && !plain.isEmpty()) {
+                double ratio = medianSeconds(scaled) / medianSeconds(plain);
+                lines.add(String.format(Locale.ROOT, "%s takes %.2f times as long as size 1", row, ratio));
             }
         }
         return lines;
@@ -64,7 +77,7 @@ final class Table {
         List<RunResult> correct = correctRuns(row);
         long shared = runs.stream().filter(RunResult::sharedCluster).count();
         return List.of(
-                (row.scenario() + " " + row.variant()).strip(),
+                row.label(),
                 row.engine(),
                 runs.size() + (shared == 0 ? "" : " (" + shared + " shared)"),
                 spread("%.1f", correct.stream().map(RunResult::seconds)),
@@ -122,9 +135,9 @@ final class Table {
     private String ratioToClean(Row row, Engine engine) {
         List<RunResult> runs = correctRuns(row);
         String scenario = Scenario.named(row.scenario()).job().cleanScenario();
-        List<RunResult> clean = correctRuns(new Row(scenario, engine.toString(), row.variant()));
+        List<RunResult> clean = correctRuns(new Row(scenario, engine.toString(), row.variant(), row.size()));
         if (clean.isEmpty()) {
-            clean = correctRuns(new Row(scenario, engine.toString(), ""));
+            clean = correctRuns(new Row(scenario, engine.toString(), "", row.size()));
         }
         if (runs.isEmpty()
                 || clean.isEmpty()

@@ -4,10 +4,13 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.commons.lang3.ArrayUtils;
 import org.apache.hadoop.fs.FileSystem;
@@ -22,6 +25,7 @@ import org.understudy.sandbox.text.PlainCount;
 
 /** Text, and the word counts that run on it. Where {@code books} is null, the text is generated. */
 public record Words(Corpus corpus, long bytes, PlainCount expected, String description) {
+    private static final String GENERATED = "seeded generated text";
     private static final int PACED_FILES = 4;
     private static final int PACED_FILE_BYTES = 12_000_000;
     private static final int SHORT_FILE_BYTES = 1_000_000;
@@ -35,7 +39,7 @@ public record Words(Corpus corpus, long bytes, PlainCount expected, String descr
 
     public static Words inEqualFiles(@Nullable Corpus books, Path folder, int files, int fileBytes) throws IOException {
         return books == null
-                ? of(GeneratedText.write(folder, files, fileBytes), "seeded generated text")
+                ? of(GeneratedText.write(folder, files, fileBytes), GENERATED)
                 : of(EqualFiles.cut(books, folder, files, fileBytes), "text cut from books");
     }
 
@@ -48,14 +52,29 @@ public record Words(Corpus corpus, long bytes, PlainCount expected, String descr
         return new PacedReduce(inEqualFiles(books, folder, PACED_FILES, SHORT_FILE_BYTES), REDUCE_SECONDS * size);
     }
 
-    /** The size scales the number of books. */
+    /** The size scales the number of books. Above 1 they are repeated. */
     static Workload wholeBooks(@Nullable Corpus books, double size, Path folder) throws IOException {
+        int count =
+                (int) Math.ceil((books == null ? GENERATED_BOOKS : books.files().size()) * size);
+        Corpus shelf = books == null
+                ? GeneratedText.write(folder, Math.min(count, GENERATED_BOOKS), GENERATED_BOOK_BYTES)
+                : books;
+        List<Path> files = IntStream.range(0, count)
+                .mapToObj(index -> shelf.files().get(index % shelf.files().size()))
+                .toList();
+        return new Example(of(new Corpus(files), books == null ? GENERATED : "books"));
+    }
+
+    /** The book that is nearest to that many megabytes. */
+    static Workload oneBook(@Nullable Corpus books, double megabytes, Path folder) throws IOException {
+        long bytes = (long) Math.ceil(megabytes * 1e6);
         if (books == null) {
-            int count = (int) Math.ceil(GENERATED_BOOKS * size);
-            return new Example(of(GeneratedText.write(folder, count, GENERATED_BOOK_BYTES), "seeded generated text"));
+            return new Example(of(GeneratedText.write(folder, 1, bytes), GENERATED));
         }
-        int count = (int) Math.ceil(books.files().size() * Math.min(1, size));
-        return new Example(of(new Corpus(books.files().subList(0, count)), "books"));
+        Path nearest = Collections.min(
+                books.files(),
+                Comparator.comparingLong(book -> Math.abs(book.toFile().length() - bytes)));
+        return new Example(of(new Corpus(List.of(nearest)), "books"));
     }
 
     private static Words of(Corpus corpus, String source) throws IOException {
@@ -64,8 +83,8 @@ public record Words(Corpus corpus, long bytes, PlainCount expected, String descr
         String digest = DigestUtils.sha256Hex(expected.output());
         String description = String.format(
                 Locale.ROOT,
-                "%d files of %s, %.1f MB (output SHA-256 %.8s)",
-                corpus.files().size(),
+                "%s of %s, %.1f MB (output SHA-256 %.8s)",
+                corpus.files().size() == 1 ? "1 file" : corpus.files().size() + " files",
                 source,
                 bytes / 1e6,
                 digest);
@@ -91,7 +110,7 @@ public record Words(Corpus corpus, long bytes, PlainCount expected, String descr
         }
     }
 
-    record PacedMaps(Words words) implements WordCount {
+    public record PacedMaps(Words words) implements WordCount {
         @Override
         public long pacedBytes() {
             return words.bytes;

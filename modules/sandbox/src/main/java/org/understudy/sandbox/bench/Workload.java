@@ -8,7 +8,7 @@ import org.apache.hadoop.fs.FileSystem;
 import org.understudy.sandbox.job.ReadLog;
 
 /** A job, its input, and the output that it must give. */
-interface Workload {
+public interface Workload {
     /** What is submitted: a jar, the arguments that pick a program in it, and the job's settings. */
     record Program(Path jar, List<String> name, Map<String, String> settings) {}
 

@@ -52,6 +52,17 @@ public final class Client {
                 .toList();
     }
 
+    /** What it has after Hadoop's jars, starting with the cluster's configuration. */
+    public List<Path> classPath() {
+        return classPath;
+    }
+
+    /** JVM options, like {@code HADOOP_CLIENT_OPTS}. */
+    public Client withJvmOptions(List<String> more) {
+        List<String> longer = Stream.concat(jvmOptions.stream(), more.stream()).toList();
+        return new Client(processes, logFolder, longer, classPath, environment);
+    }
+
     /** Like {@code HADOOP_CLASSPATH}. */
     public Client withClassPath(Path entry) {
         List<Path> longer = Stream.concat(classPath.stream(), Stream.of(entry)).toList();

@@ -33,7 +33,7 @@ final class BenchCommand implements Callable<Integer> {
             paramLabel = "SCENARIO[:ENGINE]",
             description = "clean, crash, freeze, master, master-freeze, drain, rolling-restart, two-crashes, half,"
                     + " spot, slow, slow+crash, shares, shares+reserve, pause, master-pause, long-record, saturated,"
-                    + " pauses, reduce-clean, reduce-crash, books or terasort.")
+                    + " pauses, reduce-clean, reduce-crash, books, one-file or terasort.")
     List<String> wanted = new ArrayList<>();
 
     @Option(
@@ -41,8 +41,9 @@ final class BenchCommand implements Callable<Integer> {
             split = ",",
             paramLabel = "ENGINE",
             defaultValue = "stock,tuned,understudy",
-            description = "For scenarios that name none: stock, tuned, understudy, understudy-whole,"
-                    + " understudy-no-resplit or understudy-no-checkpoints. Default: ${DEFAULT-VALUE}.")
+            description =
+                    "For scenarios that name none: stock, stock-combined, tuned, tez, understudy, understudy-whole,"
+                            + " understudy-no-resplit or understudy-no-checkpoints. Default: ${DEFAULT-VALUE}.")
     List<String> engines = new ArrayList<>();
 
     @Option(names = "--runs", paramLabel = "N", description = "Runs of each, counting those in --out. Default: 1.")
@@ -76,7 +77,7 @@ final class BenchCommand implements Callable<Integer> {
         List<Case> cases = cases();
         Corpus books = options.books();
         Duration limit = options.limit();
-        return new Bench(options.folder(), limit).run(cases, runs, books, size, shareCluster) ? 0 : 1;
+        return new Bench(options.folder(), limit, size).run(cases, runs, books, shareCluster) ? 0 : 1;
     }
 
     private List<Case> cases() {

@@ -1,6 +1,8 @@
 package org.understudy.sandbox.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
 
 import java.io.BufferedReader;
 import java.io.ByteArrayOutputStream;
@@ -27,7 +29,10 @@ public final class PlainCount {
     private byte @Nullable [] output;
 
     public PlainCount(Corpus corpus) throws IOException {
-        for (Path file : corpus.files()) {
+        // A file that the corpus repeats is read once.
+        Map<Path, Long> copies = corpus.files().stream().collect(groupingBy(file -> file, counting()));
+        for (Map.Entry<Path, Long> copied : copies.entrySet()) {
+            Path file = copied.getKey();
             try (BufferedReader lines = new BufferedReader(new InputStreamReader(Corpus.open(file), UTF_8))) {
                 String line = lines.readLine();
                 if (line != null && line.startsWith(BYTE_ORDER_MARK)) {
@@ -35,7 +40,7 @@ public final class PlainCount {
                 }
                 for (; line != null; line = lines.readLine()) {
                     for (StringTokenizer words = new StringTokenizer(line); words.hasMoreTokens(); ) {
-                        counts.merge(words.nextToken(), 1L, Long::sum);
+                        counts.merge(words.nextToken(), copied.getValue(), Long::sum);
                     }
                 }
             }

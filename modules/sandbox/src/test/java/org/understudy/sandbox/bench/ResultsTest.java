@@ -81,8 +81,13 @@ class ResultsTest {
 
         Results later = new Results(folder.resolve("results"));
         assertThat(later.all()).containsExactly(run);
-        assertThat(later.runsOf(run.row())).isEqualTo(1);
-        assertThat(later.runsOf(new Row("crash", "stock", "at 50%"))).isZero();
+        assertThat(later.runsOf(crash(null), "some input")).isEqualTo(1);
+        assertThat(later.runsOf(crash(null), "more input")).isZero();
+        assertThat(later.runsOf(crash(50), "some input")).isZero();
+    }
+
+    private static Case crash(@Nullable Integer atPercent) {
+        return Case.of(Scenario.named("crash"), Engine.STOCK, Map.of(), atPercent, Case.DEFAULT_SEED);
     }
 
     @Test
@@ -122,7 +127,7 @@ class ResultsTest {
             @Nullable Unfinished unfinished,
             Injection fault) {
         return new RunResult(
-                new Row(scenario, engine, ""),
+                new Row(scenario, engine, "", 1),
                 scenario + "-" + engine,
                 "some input",
                 false,
