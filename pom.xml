@@ -147,6 +147,12 @@
         <version>${curator.version}</version>
       </dependency>
       <dependency>
+        <!-- Hadoop's version. With curator-test's 1.1.7, Tez's master cannot unpack its settings on ARM. -->
+        <groupId>org.xerial.snappy</groupId>
+        <artifactId>snappy-java</artifactId>
+        <version>1.1.10.4</version>
+      </dependency>
+      <dependency>
         <groupId>org.slf4j</groupId>
         <artifactId>slf4j-api</artifactId>
         <version>1.7.36</version>
