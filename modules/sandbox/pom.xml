@@ -63,6 +63,28 @@
       <artifactId>zookeeper</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.jfree</groupId>
+      <artifactId>jfreechart</artifactId>
+      <version>1.5.6</version>
+    </dependency>
+    <dependency>
+      <!-- Writes JFreeChart's drawing as SVG. JFreeSVG would bring the GPL. -->
+      <groupId>org.apache.xmlgraphics</groupId>
+      <artifactId>batik-svggen</artifactId>
+      <version>1.19</version>
+      <exclusions>
+        <exclusion>
+          <!-- Hadoop's versions stay. -->
+          <groupId>commons-io</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>commons-logging</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <!-- MiniDFSCluster calls JUnit's assertions. -->
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter-api</artifactId>
@@ -94,7 +116,7 @@
             </goals>
             <configuration>
               <includeScope>runtime</includeScope>
-              <excludeGroupIds>org.understudy,ch.qos.logback,info.picocli,com.samskivert,org.junit,org.opentest4j,org.apiguardian,org.jspecify</excludeGroupIds>
+              <excludeGroupIds>org.understudy,ch.qos.logback,info.picocli,com.samskivert,org.junit,org.opentest4j,org.apiguardian,org.jspecify,org.jfree,org.apache.xmlgraphics</excludeGroupIds>
               <excludeArtifactIds>curator-test,hadoop-minicluster,hadoop-mapreduce-examples</excludeArtifactIds>
               <excludeClassifiers>tests</excludeClassifiers>
               <outputFile>${project.build.outputDirectory}/org/understudy/sandbox/hadoop.classpath</outputFile>

@@ -17,6 +17,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.understudy.sandbox.Build;
 import org.understudy.sandbox.SandboxException;
 import org.understudy.sandbox.Scratch;
 import org.understudy.sandbox.cluster.ClusterSpec;
@@ -47,13 +48,18 @@ public final class Bench {
     }
 
     /**
-     * Brings each case up to that many runs and prints the table. Returns whether every run in it was sound.
+     * Brings each case up to that many runs, prints the table and draws the charts. Returns whether every run in the
+     * table was sound.
      *
      * @param books null for generated text
      * @param shareClusters whether cases that harm no cluster run on the same one
      */
     public boolean run(List<Case> cases, int rounds, @Nullable Corpus books, boolean shareClusters) throws IOException {
         LOG.info("Results and logs go to {}", folder);
+        if (cases.stream().anyMatch(each -> each.engine() == Engine.TEZ)) {
+            // Found now, or missed now, and not after the other engines' runs.
+            LOG.info("Tez is in {}", Build.tezJars().get(0).getParent());
+        }
         try (Scratch scratch = new Scratch()) {
             for (Case each : cases) {
                 JobKind job = each.scenario().job();
@@ -75,7 +81,8 @@ public final class Bench {
                 }
             }
         }
-        System.out.print(report());
+        System.out.print(writeTable());
+        new BenchCharts(folder, results.all()).draw();
         return results.problems().isEmpty();
     }
 
@@ -156,7 +163,7 @@ public final class Bench {
 
     private void add(RunResult result) throws IOException {
         results.add(result);
-        Files.writeString(folder.resolve("table.md"), report());
+        writeTable();
         String outcome = result.outputEqual() ? "output equal" : "no output";
         LOG.info(
                 "  {} s, {}",
@@ -164,7 +171,7 @@ public final class Bench {
                 result.problems().isEmpty() ? outcome : String.join("; ", result.problems()));
     }
 
-    private String report() {
+    private String writeTable() throws IOException {
         Table table = new Table(results.all());
         StringBuilder report = new StringBuilder(table.render()).append('\n');
         table.checkpointCosts().forEach(line -> report.append(line + "\n"));
@@ -174,6 +181,7 @@ public final class Bench {
                 .distinct()
                 .forEach(input -> report.append("Input: " + input + "\n"));
         results.problems().forEach(problem -> report.append("PROBLEM " + problem + "\n"));
+        Files.writeString(folder.resolve("table.md"), report);
         return report.toString();
     }
 }

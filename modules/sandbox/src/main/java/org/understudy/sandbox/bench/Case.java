@@ -41,6 +41,16 @@ public record Case(Scenario scenario, Engine engine, Map<String, String> setting
         return new Case(chosen, engine, relevant, String.join(" ", variant), seed);
     }
 
+    public Case profiled() {
+        return new Case(
+                scenario.with(Scenario.Trait.PROFILED), engine, settings, (variant + " profiled").strip(), seed);
+    }
+
+    /** Whether the engine may sit out Hadoop's default timeouts. */
+    public boolean waitsForTimeouts() {
+        return scenario.losesNodeUnannounced() && !engine.isUnderstudy() && engine != Engine.TUNED;
+    }
+
     public ClusterSpec cluster() {
         return scenario.cluster().withSettings(engine.clusterSettings());
     }

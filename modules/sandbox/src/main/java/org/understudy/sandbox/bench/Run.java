@@ -21,6 +21,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.understudy.sandbox.bench.RunResult.Unfinished;
 import org.understudy.sandbox.bench.Scenario.Trait;
+import org.understudy.sandbox.cluster.Client;
 import org.understudy.sandbox.cluster.ProcessCluster;
 import org.understudy.sandbox.cluster.RunningCommand;
 import org.understudy.sandbox.fault.Fault;
@@ -56,20 +57,34 @@ public final class Run {
     public RunResult execute(ProcessCluster cluster, Duration limit) throws IOException {
         Workload.Program program = workload.program(folder, reads);
         Map<String, String> settings = jobSettings(program, cluster);
+        Client submitter = cluster.client();
+        if (scenario.traits().contains(Trait.PROFILED)) {
+            FlightRecording recording = new FlightRecording(folder.resolve("profiles"));
+            submitter = recording.of(submitter);
+            recording.jobSettings(cluster.configuration()).forEach(settings::putIfAbsent);
+        }
         if (scenario.traits().contains(Trait.SATURATED)) {
             cluster.saturateCores();
         }
+        try (Metering metering = new Metering(cluster)) {
+            long start = System.nanoTime();
+            RunningCommand client = benchCase
+                    .engine()
+                    .submit(
+                            submitter,
+                            program.jar(),
+                            program.name(),
+                            settings,
+                            scenario.job().input(),
+                            Stage.OUTPUT);
+            double seconds = accompany(cluster, client, start, limit);
+            return judge(cluster, client, seconds, metering);
+        }
+    }
 
-        long start = System.nanoTime();
-        RunningCommand client = benchCase
-                .engine()
-                .submit(
-                        cluster.client(),
-                        program.jar(),
-                        program.name(),
-                        settings,
-                        scenario.job().input(),
-                        Stage.OUTPUT);
+    /** Injects the faults, and returns the client's seconds. */
+    private double accompany(ProcessCluster cluster, RunningCommand client, long start, Duration limit)
+            throws IOException {
         CompletableFuture<Long> end = client.process().onExit().thenApply(exited -> System.nanoTime());
         end.completeOnTimeout(start + limit.toNanos(), limit.toNanos(), TimeUnit.NANOSECONDS);
         Files.createLink(folder.resolve("client.log"), client.log());
@@ -86,7 +101,7 @@ public final class Run {
                 cluster.node(injection.node()).kill();
             }
         }
-        return judge(cluster, client, seconds);
+        return seconds;
     }
 
     private Map<String, String> jobSettings(Workload.Program program, ProcessCluster cluster) throws IOException {
@@ -135,11 +150,13 @@ public final class Run {
         injections.add(injection);
     }
 
-    private RunResult judge(ProcessCluster cluster, RunningCommand client, double seconds) throws IOException {
+    private RunResult judge(ProcessCluster cluster, RunningCommand client, double seconds, Metering metering)
+            throws IOException {
         boolean outputEqual = false;
         Optional<Verdicts> verdicts = Optional.empty();
         Unfinished unfinished = null;
         Double containerSeconds = null;
+        Metering.Reading reading = null;
         boolean mayBeBeaten = scenario.isSevere() && !benchCase.engine().isUnderstudy() && !injections.isEmpty();
         if (client.process().isAlive()) {
             unfinished = Unfinished.STOPPED;
@@ -151,6 +168,7 @@ public final class Run {
                     "the client ended with status " + client.process().exitValue());
             verdicts = fetchVerdicts(cluster);
         } else {
+            reading = metering.finish(seconds);
             containerSeconds =
                     cluster.containerSeconds(cluster.latestApplication().orElseThrow());
             outputEqual = workload.isRight(cluster.fileSystem(), Stage.OUTPUT);
@@ -169,6 +187,8 @@ public final class Run {
                 sharedCluster,
                 seconds,
                 containerSeconds,
+                reading == null ? null : reading.cpuSeconds(),
+                reading == null ? null : reading.wattHours(),
                 workload.pacedBytes() > 0 ? (double) reads.bytesRead() / workload.pacedBytes() : null,
                 injections,
                 verdicts.map(found -> found.all().size()).orElse(null),

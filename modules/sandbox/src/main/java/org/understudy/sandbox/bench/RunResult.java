@@ -12,6 +12,8 @@ import org.understudy.sandbox.fault.Injection;
  * @param input a description of the input, the same for all runs whose counters must agree
  * @param sharedCluster whether other jobs had run on its cluster
  * @param containerSeconds as YARN counts them; null if the job did not finish
+ * @param cpuSeconds of all of its containers; null likewise
+ * @param wattHours its JEC; null likewise
  * @param inputRead as a multiple of the input's size; null if the job was not paced
  * @param verdicts null if the engine keeps no job record
  * @param unfinished null if the client reported success
@@ -24,6 +26,8 @@ public record RunResult(
         boolean sharedCluster,
         double seconds,
         @Nullable Double containerSeconds,
+        @Nullable Double cpuSeconds,
+        @Nullable Double wattHours,
         @Nullable Double inputRead,
         List<Injection> faults,
         @Nullable Integer verdicts,

@@ -14,6 +14,7 @@ import static org.understudy.sandbox.fault.Fault.Kind.SUCCESSOR_CRASH;
 
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
@@ -38,7 +39,9 @@ public record Scenario(
         /** A NodeManager that restarts takes up its containers again. */
         RECOVERY,
         /** The nodes only compute, beside DataNodes that stay, and a {@link SpotMarket} replaces them. */
-        SPOT
+        SPOT,
+        /** The job's JVMs run Java Flight Recorder. */
+        PROFILED
     }
 
     private static final int NODES = 6;
@@ -110,6 +113,18 @@ public record Scenario(
         return new Scenario(name, job, fastNodes, slowSpeeds, moved, traits);
     }
 
+    Scenario with(Trait trait) {
+        Set<Trait> more = EnumSet.of(trait);
+        more.addAll(traits);
+        return new Scenario(name, job, fastNodes, slowSpeeds, faults, more);
+    }
+
+    /** Whether a node is lost without YARN being told, which takes it ten minutes to notice by default. */
+    boolean losesNodeUnannounced() {
+        return traits.contains(Trait.SPOT)
+                || faults.stream().map(Fault::kind).anyMatch(kind -> kind.losesNode() && kind != DRAIN);
+    }
+
     /** Whether it leaves its cluster as it found it. */
     boolean isHarmless() {
         return faults.isEmpty() && !traits.contains(Trait.SATURATED) && !traits.contains(Trait.SPOT);
@@ -128,6 +143,9 @@ public record Scenario(
         if (traits.contains(Trait.RECOVERY)) {
             spec = spec.withSetting(YarnConfiguration.NM_RECOVERY_ENABLED, "true")
                     .withSetting(YarnConfiguration.NM_RECOVERY_SUPERVISED, "true");
+        }
+        if (traits.contains(Trait.PROFILED)) {
+            spec = spec.withSettings(FlightRecording.CLUSTER_SETTINGS);
         }
         if (traits.contains(Trait.FOUR_REPLICAS)) {
             spec = spec.withSetting("dfs.replication", "4");

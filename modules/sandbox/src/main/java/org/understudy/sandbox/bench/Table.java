@@ -19,6 +19,7 @@ import org.understudy.sandbox.fault.Injection;
 /** Results as a Markdown table: the median of each row's runs, with their range in brackets. */
 final class Table {
     private static final String NONE = "-";
+    private static final String AGAINST_TEZ = "x tez";
     private static final List<String> HEADINGS = List.of(
             "Scenario",
             "Engine",
@@ -26,7 +27,10 @@ final class Table {
             "Seconds",
             "x stock clean",
             "x own clean",
+            AGAINST_TEZ,
             "Container-seconds",
+            "CPU-seconds",
+            "JEC (Wh)",
             "Input read",
             "Seconds to verdict",
             "Verdicts",
@@ -41,8 +45,12 @@ final class Table {
 
     String render() {
         List<List<String>> rows = new ArrayList<>();
-        runsByRow.forEach((row, runs) -> rows.add(cells(row, runs)));
-        return MarkdownTable.render(HEADINGS, rows);
+        rows.add(new ArrayList<>(HEADINGS));
+        runsByRow.forEach((row, runs) -> rows.add(new ArrayList<>(cells(row, runs))));
+        if (runsByRow.keySet().stream().noneMatch(row -> Engine.named(row.engine()) == Engine.TEZ)) {
+            rows.forEach(cells -> cells.remove(HEADINGS.indexOf(AGAINST_TEZ)));
+        }
+        return MarkdownTable.render(rows.get(0), rows.subList(1, rows.size()));
     }
 
     /** A line for each scenario that has run both with checkpoints and without. */
@@ -83,7 +91,10 @@ final class Table {
                 spread("%.1f", correct.stream().map(RunResult::seconds)),
                 ratioToClean(row, Engine.STOCK),
                 Engine.named(row.engine()).isUnderstudy() ? ratioToClean(row, Engine.UNDERSTUDY) : NONE,
+                ratioToTez(row),
                 spread("%.0f", correct.stream().map(RunResult::containerSeconds).filter(Objects::nonNull)),
+                spread("%.1f", correct.stream().map(RunResult::cpuSeconds).filter(Objects::nonNull)),
+                spread("%.1f", correct.stream().map(RunResult::wattHours).filter(Objects::nonNull)),
                 spread("%.3f", correct.stream().map(RunResult::inputRead).filter(Objects::nonNull)),
                 spread("%.1f", runs.stream().flatMap(run -> run.secondsToVerdict().stream())),
                 spread("%.0f", runs.stream().map(RunResult::verdicts).filter(Objects::nonNull)),
@@ -139,12 +150,23 @@ final class Table {
         if (clean.isEmpty()) {
             clean = correctRuns(new Row(scenario, engine.toString(), "", row.size()));
         }
+        return ratio(runs, clean);
+    }
+
+    /** Understudy's settings are not given to Tez, so they do not name its row. */
+    private String ratioToTez(Row row) {
+        String variant = row.variant().replaceAll("(^| )understudy\\.\\S+", "").strip();
+        return ratio(
+                correctRuns(row), correctRuns(new Row(row.scenario(), Engine.TEZ.toString(), variant, row.size())));
+    }
+
+    private static String ratio(List<RunResult> runs, List<RunResult> others) {
         if (runs.isEmpty()
-                || clean.isEmpty()
-                || !runs.get(0).input().equals(clean.get(0).input())) {
+                || others.isEmpty()
+                || !runs.get(0).input().equals(others.get(0).input())) {
             return NONE;
         }
-        return String.format(Locale.ROOT, "%.2f", medianSeconds(runs) / medianSeconds(clean));
+        return String.format(Locale.ROOT, "%.2f", medianSeconds(runs) / medianSeconds(others));
     }
 
     private static double medianSeconds(List<RunResult> runs) {

@@ -8,6 +8,8 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.understudy.sandbox.SandboxException;
 import org.understudy.sandbox.bench.Bench;
 import org.understudy.sandbox.bench.Case;
@@ -23,27 +25,38 @@ import picocli.CommandLine.Parameters;
         name = "bench",
         sortOptions = false,
         subcommands = {ReliabilityCommand.class, ChaosCommand.class},
-        description = "Time one job under faults, on Understudy and on stock Hadoop.",
+        description = "Time one job under faults, on Understudy, stock Hadoop and Tez.",
         footer = {"%nExample:", "  scripts/understudy bench clean crash:understudy,tuned --size 0.25"})
 final class BenchCommand implements Callable<Integer> {
+    private static final Logger LOG = LoggerFactory.getLogger(BenchCommand.class);
     private static final int LARGEST_SIZE = 20;
+    private static final List<String> DEFAULT_ENGINES = List.of("stock", "tuned", "tez", "understudy");
+
+    /** Short timeouts change nothing where no node is lost. */
+    private static final List<String> HEADLINE = List.of(
+            "books:stock,stock-combined,tez,understudy",
+            "clean:stock,tez,understudy",
+            "crash",
+            "freeze",
+            "master",
+            "slow:stock,tez,understudy");
 
     @Parameters(
             arity = "0..*",
             paramLabel = "SCENARIO[:ENGINE]",
             description = "clean, crash, freeze, master, master-freeze, drain, rolling-restart, two-crashes, half,"
                     + " spot, slow, slow+crash, shares, shares+reserve, pause, master-pause, long-record, saturated,"
-                    + " pauses, reduce-clean, reduce-crash, books, one-file or terasort.")
+                    + " pauses, reduce-clean, reduce-crash, books, one-file or terasort."
+                    + " Default: books, clean, crash, freeze, master and slow.")
     List<String> wanted = new ArrayList<>();
 
     @Option(
             names = "--engines",
             split = ",",
             paramLabel = "ENGINE",
-            defaultValue = "stock,tuned,understudy",
             description =
                     "For scenarios that name none: stock, stock-combined, tuned, tez, understudy, understudy-whole,"
-                            + " understudy-no-resplit or understudy-no-checkpoints. Default: ${DEFAULT-VALUE}.")
+                            + " understudy-no-resplit or understudy-no-checkpoints. Default: stock,tuned,tez,understudy.")
     List<String> engines = new ArrayList<>();
 
     @Option(names = "--runs", paramLabel = "N", description = "Runs of each, counting those in --out. Default: 1.")
@@ -65,28 +78,52 @@ final class BenchCommand implements Callable<Integer> {
     @Option(names = "--share-cluster", description = "Runs scenarios that have no fault on one warm cluster.")
     boolean shareCluster;
 
+    @Option(
+            names = "--wait-for-timeouts",
+            description = "Also runs stock and tez where a node is lost, which can take ten minutes or more each."
+                    + " Engines that you name always run.")
+    boolean waitForTimeouts;
+
+    @Option(names = "--profile", description = "Keeps Java Flight Recorder files of the client and the containers.")
+    boolean profile;
+
     @Mixin
     BenchOptions options = new BenchOptions();
 
     @Override
     public Integer call() throws IOException {
-        require(!wanted.isEmpty(), "Name a scenario, such as clean or crash; `bench --help` lists them");
         require(runs >= 0, "--runs cannot be negative");
         require(size > 0 && size <= LARGEST_SIZE, "--size must be above 0 and at most " + LARGEST_SIZE);
         require(faultAtPercent == null || (faultAtPercent > 0 && faultAtPercent < 100), "--fault-at must be 1 to 99");
         List<Case> cases = cases();
         Corpus books = options.books();
         Duration limit = options.limit();
-        return new Bench(options.folder(), limit, size).run(cases, runs, books, shareCluster) ? 0 : 1;
+        return new Bench(options.folder(), limit, size).run(runs == 0 ? List.of() : cases, runs, books, shareCluster)
+                ? 0
+                : 1;
     }
 
-    private List<Case> cases() {
+    /** An engine that the user has named always runs. One that comes by default may wait for timeouts only if told to. */
+    List<Case> cases() {
         List<Case> cases = new ArrayList<>();
-        for (String argument : wanted) {
+        List<String> leftOut = new ArrayList<>();
+        for (String argument : wanted.isEmpty() ? HEADLINE : wanted) {
             String[] parts = argument.split(":", 2);
-            for (String engine : parts.length == 2 ? List.of(parts[1].split(",", -1)) : engines) {
-                cases.add(Case.of(Scenario.named(parts[0]), Engine.named(engine), settings, faultAtPercent, seed));
+            List<String> written = parts.length == 2 ? List.of(parts[1].split(",", -1)) : DEFAULT_ENGINES;
+            boolean spelledOut = parts.length == 2 && !wanted.isEmpty();
+            for (String engine : spelledOut || engines.isEmpty() ? written : engines) {
+                Case next = Case.of(Scenario.named(parts[0]), Engine.named(engine), settings, faultAtPercent, seed);
+                if (spelledOut || !engines.isEmpty() || waitForTimeouts || !next.waitsForTimeouts()) {
+                    cases.add(profile ? next.profiled() : next);
+                } else {
+                    leftOut.add(parts[0] + ":" + engine);
+                }
             }
+        }
+        if (!leftOut.isEmpty() && runs > 0) {
+            LOG.info(
+                    "Left out, as each can take ten minutes or more (see --wait-for-timeouts): {}",
+                    String.join(" ", leftOut));
         }
         return cases;
     }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +32,7 @@ class ResultsTest {
                 run("crash", "understudy", 88, true, 7)));
         assertThat(table.render().replaceAll(" +", " "))
                 .contains(
-                        "| crash | understudy | 3 | 90.0 (88.0-130.0) | 0.90 | 1.13 | 450 (440-650) | 1.020 | 0.5 | 1 | - | equal |");
+                        "| crash | understudy | 3 | 90.0 (88.0-130.0) | 0.90 | 1.13 | 450 (440-650) | 45.0 (44.0-65.0) | 9.0 (8.8-13.0) | 1.020 | 0.5 | 1 | - | equal |");
     }
 
     @Test
@@ -45,6 +46,54 @@ class ResultsTest {
                 .contains("| reduce-crash | understudy | 1 | 123.0 | - | 1.50 |");
         assertThat(table.checkpointCosts())
                 .containsExactly("Checkpoints change the median of reduce-clean:understudy by +2.5%");
+    }
+
+    @Test
+    void tezIsAColumnOnlyWhereItRan() {
+        RunResult ours = run(new Row("books", "understudy", "understudy.backups=0", 1), 30);
+        assertThat(new Table(List.of(ours)).render()).doesNotContain("x tez");
+        assertThat(new Table(List.of(ours, run(new Row("books", "tez", "", 1), 40)))
+                        .render()
+                        .replaceAll(" +", " "))
+                .contains("| x own clean | x tez |", "| understudy | 1 | 30.0 | - | 1.00 | 0.75 |");
+    }
+
+    @Test
+    void anotherSizeIsARowOfItsOwn() {
+        Table table = new Table(
+                List.of(run(new Row("books", "stock", "", 1), 30), run(new Row("books", "stock", "", 10), 240)));
+        assertThat(table.render().replaceAll(" +", " ")).contains("| books size 10 | stock | 1 | 240.0 | 1.00 |");
+        assertThat(table.growth()).containsExactly("books:stock size 10 takes 8.00 times as long as size 1");
+    }
+
+    @Test
+    void aLineWithNeitherSizeNorEnergyOpens() throws IOException {
+        Path file = Files.writeString(folder.resolve("results"), """
+                {"row": {"scenario": "books", "engine": "stock", "variant": ""}, "folder": "books-stock-1",
+                 "input": "some input", "sharedCluster": false, "seconds": 165, "containerSeconds": 800,
+                 "inputRead": null, "faults": [], "verdicts": null, "secondsToVerdict": [], "outputEqual": true,
+                 "unfinished": null, "recordCounters": {}, "problems": []}
+                """);
+        assertThat(new Table(new Results(file).all()).render().replaceAll(" +", " "))
+                .contains("| books | stock | 1 | 165.0 | 1.00 | - | 800 | - | - |");
+    }
+
+    @Test
+    void aBenchWithNothingMissingRedrawsItsTableAndCharts() throws IOException {
+        Results results = new Results(folder.resolve("results.jsonl"));
+        results.add(run("crash", "understudy", 88, true, 7));
+        results.add(run("crash", "understudy", 130, true, 7));
+        results.add(run("crash", "understudy", 90, true, 7));
+        results.add(run("crash", "stock", 3, false, 7));
+
+        new Bench(folder, Duration.ofSeconds(1), 1).run(List.of(), 1, null, false);
+
+        assertThat(folder.resolve("table.md")).content().contains("90.0 (88.0-130.0)");
+        Map.of("seconds", "90.0", "container-seconds", "450", "jec", "9.0", "input-read-twice", "2.0")
+                .forEach((chart, median) -> assertThat(folder.resolve(chart + ".svg"))
+                        .content()
+                        .contains("crash: understudy", median + "<")
+                        .doesNotContain("crash: stock"));
     }
 
     @Test
@@ -118,6 +167,10 @@ class ResultsTest {
         return run(scenario, engine, seconds, equal, records, null, CRASH);
     }
 
+    private static RunResult run(Row row, double seconds) {
+        return run(row, seconds, true, 7, null, CRASH);
+    }
+
     private static RunResult run(
             String scenario,
             String engine,
@@ -126,13 +179,20 @@ class ResultsTest {
             long records,
             @Nullable Unfinished unfinished,
             Injection fault) {
+        return run(new Row(scenario, engine, "", 1), seconds, equal, records, unfinished, fault);
+    }
+
+    private static RunResult run(
+            Row row, double seconds, boolean equal, long records, @Nullable Unfinished unfinished, Injection fault) {
         return new RunResult(
-                new Row(scenario, engine, "", 1),
-                scenario + "-" + engine,
+                row,
+                row.scenario() + "-" + row.engine(),
                 "some input",
                 false,
                 seconds,
                 5 * seconds,
+                seconds / 2,
+                seconds / 10,
                 1.02,
                 List.of(fault),
                 1,

@@ -40,7 +40,6 @@ class BadInputTest {
 
     @Test
     void aBadCampaignIsRefusedBeforeAnyClusterStarts() throws IOException {
-        assertThat(refusal("bench")).contains("Name a scenario");
         assertThat(refusal("bench", "reliability", "--rate", "-1")).contains("--rate");
         assertThat(refusal("bench", "reliability", "--submissions", "0")).contains("--submissions");
         assertThat(refusal("bench", "reliability", "--plan", folder + "/missing"))

@@ -1,0 +1,48 @@
+package org.understudy.sandbox.bench;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.yarn.conf.YarnConfiguration;
+import org.understudy.sandbox.cluster.Client;
+
+/** Has Java Flight Recorder write a file for a job's client, and one for each of its containers, on any engine. */
+final class FlightRecording {
+    /** A JVM writes its file as it ends, and YARN would kill it after a quarter of a second. */
+    static final Map<String, String> CLUSTER_SETTINGS =
+            Map.of(YarnConfiguration.NM_SLEEP_DELAY_BEFORE_SIGKILL_MS, "5000");
+
+    private static final Map<String, String> ROLE_BY_SETTING = Map.of(
+            MRJobConfig.MR_AM_ADMIN_COMMAND_OPTS, "master",
+            MRJobConfig.MAPRED_MAP_ADMIN_JAVA_OPTS, "worker",
+            MRJobConfig.MAPRED_REDUCE_ADMIN_JAVA_OPTS, "worker");
+
+    private final Path folder;
+
+    FlightRecording(Path folder) throws IOException {
+        this.folder = Files.createDirectories(folder);
+    }
+
+    Client of(Client client) {
+        return client.withJvmOptions(options("client"));
+    }
+
+    /** The cluster's own JVM options, and the recorder's. A container's shell fills in its id. */
+    Map<String, String> jobSettings(Configuration cluster) {
+        Map<String, String> settings = new TreeMap<>();
+        ROLE_BY_SETTING.forEach((key, role) ->
+                settings.put(key, cluster.get(key) + " " + String.join(" ", options(role + "-$CONTAINER_ID"))));
+        return settings;
+    }
+
+    private List<String> options(String name) {
+        return List.of(
+                "-XX:FlightRecorderOptions=stackdepth=256",
+                "-XX:StartFlightRecording=settings=profile,filename=" + folder.resolve(name + ".jfr"));
+    }
+}
