@@ -18,6 +18,12 @@ public final class OwnProcess extends ResourceCalculatorProcessTree {
         conf.setIfUnset(MRConfig.RESOURCE_CALCULATOR_PROCESS_TREE, OwnProcess.class.getName());
     }
 
+    /** A job that the task submits inherits its configuration, and has no jar of ours. */
+    @Override
+    public void initialize() {
+        getConf().unset(MRConfig.RESOURCE_CALCULATOR_PROCESS_TREE);
+    }
+
     @Override
     public void updateProcessTree() {
         // Each figure is read when it is asked for.

@@ -1,5 +1,6 @@
 package org.understudy.runtime.worker;
 
+import java.util.List;
 import org.apache.hadoop.mapred.Counters;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.MRJobConfig;
@@ -16,14 +17,17 @@ final class SortBufferSize {
     /** A word count, whose records are as small as any, needs about six. */
     private static final long BYTES_FOR_EACH_OF_INPUT = 8;
 
-    private static final String MOST_SPILLS = "mapreduce.task.spill.files.count.limit";
+    /** Under any of these, one more spill could fail the task. */
+    private static final List<String> DISK_LIMITS = List.of(
+            "mapreduce.task.spill.files.count.limit",
+            MRJobConfig.TASK_LOCAL_WRITE_LIMIT_BYTES,
+            MRJobConfig.JOB_SINGLE_DISK_LIMIT_BYTES);
 
     private long megabytes = SMALLEST_MEGABYTES;
 
     /** {@code inputBytes} is 0 for a piece, which ends when its time is up. */
     synchronized void fit(JobConf conf, long inputBytes) {
-        if (conf.getInt(MOST_SPILLS, -1) >= 0) {
-            // Here one more spill could fail the task.
+        if (DISK_LIMITS.stream().anyMatch(limit -> conf.getLong(limit, -1) >= 0)) {
             return;
         }
         long guess = Math.max(megabytes, (BYTES_FOR_EACH_OF_INPUT * inputBytes) >> 20);

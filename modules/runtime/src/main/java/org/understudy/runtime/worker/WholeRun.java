@@ -22,6 +22,8 @@ import org.understudy.runtime.protocol.Command;
 import org.understudy.runtime.protocol.Heartbeat;
 import org.understudy.runtime.protocol.MapDigest;
 import org.understudy.runtime.protocol.Report;
+import org.understudy.runtime.settings.Declaration;
+import org.understudy.runtime.settings.Settings;
 
 /** An attempt run as stock Hadoop runs it, with its own umbilical, commit and failure. */
 final class WholeRun implements Work {
@@ -61,10 +63,11 @@ final class WholeRun implements Work {
         long started = System.nanoTime();
         JobConf conf = bench.environment().prepare(task);
         Long cuttableBytes = command.cuttableBytes();
-        if (cuttableBytes == null) {
+        // Only code that the user has vouched for can both be cut and start a process that reads the file.
+        if (cuttableBytes == null || Settings.MAP_DIVISIBLE.get(conf) == Declaration.TRUE) {
             bench.environment().publish(conf);
-        } else {
-            // It could have run as pieces, so it needs no more than they get.
+        }
+        if (cuttableBytes != null) {
             OwnProcess.install(conf);
             bench.sortBuffer().fit(conf, cuttableBytes);
         }
@@ -73,8 +76,8 @@ final class WholeRun implements Work {
         } else {
             AbortableShuffle.install(conf);
         }
-        TaskUmbilicalProtocol umbilical =
-                command.digested() || cuttableBytes != null ? watching(conf) : bench.umbilical();
+        boolean watched = command.digested() || (cuttableBytes != null && conf.getNumReduceTasks() > 0);
+        TaskUmbilicalProtocol umbilical = watched ? watching(conf) : bench.umbilical();
         Long piece = command.saveAs();
         if (runAttempt(task, conf, umbilical) && piece != null) {
             Duration work = Duration.ofNanos(System.nanoTime() - started);
