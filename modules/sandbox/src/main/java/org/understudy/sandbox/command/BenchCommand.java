@@ -24,7 +24,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "bench",
         sortOptions = false,
-        subcommands = {ReliabilityCommand.class, ChaosCommand.class},
+        subcommands = {ReliabilityCommand.class, ChaosCommand.class, PaperCommand.class},
         description = "Time one job under faults, on Understudy, stock Hadoop and Tez.",
         footer = {"%nExample:", "  scripts/understudy bench clean crash:understudy,tuned --size 0.25"})
 final class BenchCommand implements Callable<Integer> {

@@ -1,0 +1,64 @@
+package org.understudy.sandbox.command;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.understudy.sandbox.SandboxException;
+import org.understudy.sandbox.paper.Grid;
+import org.understudy.sandbox.paper.PaperBench;
+import org.understudy.sandbox.text.Corpus;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "paper",
+        sortOptions = false,
+        description = "Redraw the three experiments of the paper on Two Level Fault Tolerant Partitioning, on ten"
+                + " nodes: a fault against none, a fault with and without checkpoints, and the cost of checkpoints.",
+        footer = {
+            "%nExample:",
+            "  scripts/understudy bench paper --out experiments",
+            "  scripts/understudy bench paper --counts 64 --faults-at 10,30,50,70,90"
+        })
+final class PaperCommand implements Callable<Integer> {
+    private static final int MOST_RUNS = 100;
+
+    @Option(
+            names = "--counts",
+            split = ",",
+            paramLabel = "N",
+            defaultValue = "8,16,24",
+            description = "The numbers of books; a book is 1 MB of the text. Default: ${DEFAULT-VALUE}.")
+    List<Integer> counts = new ArrayList<>();
+
+    @Option(
+            names = "--faults-at",
+            split = ",",
+            paramLabel = "PERCENT",
+            defaultValue = "10,50,90",
+            description = "How much of the input is read when a node is killed. Default: ${DEFAULT-VALUE}.")
+    List<Integer> faultsAtPercent = new ArrayList<>();
+
+    @Option(names = "--full", description = "Moves the fault for every count, and not for the largest alone.")
+    boolean full;
+
+    @Option(names = "--runs", paramLabel = "N", description = "Runs of each, counting those in --out. Default: 1.")
+    int runs = 1;
+
+    @Mixin
+    BenchOptions options = new BenchOptions();
+
+    @Override
+    public Integer call() throws IOException {
+        if (runs < 0 || runs > MOST_RUNS) {
+            throw new SandboxException("--runs must be 0 to " + MOST_RUNS);
+        }
+        Grid grid = new Grid(counts, faultsAtPercent, full);
+        Corpus books = options.books();
+        Duration limit = options.limit();
+        return new PaperBench(options.folder(), limit).run(grid, runs, books) ? 0 : 1;
+    }
+}

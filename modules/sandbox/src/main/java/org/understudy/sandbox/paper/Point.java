@@ -1,0 +1,55 @@
+package org.understudy.sandbox.paper;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.understudy.sandbox.bench.Case;
+import org.understudy.sandbox.bench.Engine;
+import org.understudy.sandbox.bench.JobKind;
+import org.understudy.sandbox.bench.RunResult.Row;
+import org.understudy.sandbox.bench.Scenario;
+import org.understudy.sandbox.fault.Fault;
+
+/**
+ * A point of a chart. Experiments that have the same point share its runs.
+ *
+ * @param faultAtPercent how much of the input has been read when a node is killed, or {@link #NO_FAULT}
+ */
+record Point(int books, Engine engine, int faultAtPercent) {
+    static final int NO_FAULT = 0;
+
+    private static final int NODES = 10;
+    private static final String SCENARIO = "paper";
+    private static final Pattern VARIANT = Pattern.compile("(\\d{1,4}) books(?:, fault at (\\d{1,2})%)?");
+
+    /** Empty for a row of another bench. */
+    static Optional<Point> of(Row row) {
+        Matcher variant = VARIANT.matcher(row.variant());
+        if (!row.scenario().equals(SCENARIO) || !variant.matches()) {
+            return Optional.empty();
+        }
+        String fault = variant.group(2);
+        return Optional.of(new Point(
+                Integer.parseInt(variant.group(1)),
+                Engine.named(row.engine()),
+                fault == null ? NO_FAULT : Integer.parseInt(fault)));
+    }
+
+    boolean hasFault() {
+        return faultAtPercent != NO_FAULT;
+    }
+
+    Case toCase() {
+        List<Fault> faults = hasFault() ? List.of(new Fault(Fault.Kind.CRASH, faultAtPercent / 100.0)) : List.of();
+        Scenario scenario = new Scenario(SCENARIO, JobKind.PACED_MAPS, NODES, List.of(), faults, Set.of());
+        String variant = books + " books" + (hasFault() ? ", fault at " + faultAtPercent + "%" : "");
+        return new Case(scenario, engine, Map.of(), variant, Case.DEFAULT_SEED);
+    }
+
+    String folderPrefix() {
+        return books + "-books-" + engine + (hasFault() ? "-at-" + faultAtPercent : "");
+    }
+}
