@@ -3,7 +3,6 @@ package org.understudy.sandbox.cluster;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.Socket;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -17,14 +16,13 @@ import org.apache.hadoop.yarn.server.nodemanager.NodeManager;
 import org.apache.hadoop.yarn.server.resourcemanager.ResourceManager;
 import org.apache.zookeeper.server.ZooKeeperServerMain;
 import org.understudy.sandbox.Await;
-import org.understudy.sandbox.Build;
 import org.understudy.sandbox.SandboxException;
 import org.understudy.sandbox.cluster.Layout.Service;
 
 /** Starts Hadoop's daemons, one process each, and waits for them. */
 final class Daemons {
     static final String DAEMON_VARIABLE = "UNDERSTUDY_DAEMON";
-    private static final Duration START_LIMIT = Duration.ofMinutes(5);
+    static final Duration START_LIMIT = Duration.ofMinutes(5);
 
     private final Layout layout;
     private final MarkedProcesses processes;
@@ -36,7 +34,9 @@ final class Daemons {
     }
 
     void formatAndStartNameNode() throws IOException {
-        launch(NameNode.class, "-format", "-nonInteractive").await().requireSuccess();
+        launch(NameNode.class, Home.FORMAT_ARGUMENTS.toArray(String[]::new))
+                .await()
+                .requireSuccess();
         starting.add(launch(NameNode.class));
     }
 
@@ -49,14 +49,8 @@ final class Daemons {
     }
 
     void startZooKeeper() throws IOException {
-        Path configuration = layout.configurationFolder().resolve("zoo.cfg");
-        Files.write(
-                configuration,
-                List.of(
-                        "clientPortAddress=" + layout.spec().daemonAddress(),
-                        "clientPort=" + layout.port(Service.ZOOKEEPER),
-                        "dataDir=" + layout.temporaryFolder().resolve("zookeeper"),
-                        "admin.enableServer=false"));
+        Path configuration = layout.home()
+                .writeZooKeeperConfiguration(layout.spec().daemonAddress(), layout.port(Service.ZOOKEEPER));
         starting.add(launch(ZooKeeperServerMain.class, configuration.toString()));
     }
 
@@ -123,21 +117,11 @@ final class Daemons {
             String name, Class<?> daemon, Path configuration, Map<String, String> environment, List<String> arguments)
             throws IOException {
         List<String> options = new ArrayList<>(ClassArchive.daemonOptions(layout.temporaryFolder(), name));
-        options.addAll(List.of(
-                "-Xmx512m",
-                "-Xms128m",
-                "-Djava.io.tmpdir=" + layout.temporaryFolder(),
-                "-Dhadoop.log.dir=" + layout.logs(),
-                layout.hostsOption(),
-                Jvm.logOption(configuration)));
         // ZooKeeper takes these from system properties alone.
         layout.spec().settings().entrySet().stream()
                 .filter(setting -> setting.getKey().startsWith("znode."))
                 .forEach(setting -> options.add("-D" + setting.getKey() + "=" + setting.getValue()));
-        List<String> mainAndArguments = new ArrayList<>(List.of(daemon.getName()));
-        mainAndArguments.addAll(arguments);
-
-        ProcessBuilder builder = Jvm.command(options, List.of(configuration, Build.hdfsWebPages()), mainAndArguments);
+        ProcessBuilder builder = layout.home().daemon(daemon, configuration, options, arguments);
         String node = environment.get(Node.NAME_VARIABLE);
         if (node != null && layout.spec().isolated()) {
             builder.command().addAll(0, new Network(layout.spec(), processes).entering(node));
@@ -146,7 +130,6 @@ final class Daemons {
         builder.command().add(0, "setsid");
         builder.environment().putAll(environment);
         builder.environment().put(DAEMON_VARIABLE, daemon.getSimpleName());
-        builder.directory(layout.folder().toFile());
         return RunningCommand.start(builder, layout.logs().resolve(name + ".log"), processes);
     }
 }

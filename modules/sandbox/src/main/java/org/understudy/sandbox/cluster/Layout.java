@@ -4,11 +4,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 
@@ -16,22 +16,28 @@ import org.apache.hadoop.yarn.conf.YarnConfiguration;
 record Layout(Path folder, ClusterSpec spec, int firstPort) {
     /** The ports of the daemons that a cluster has one of, each with the setting that names it. */
     enum Service {
-        NAME_NODE("dfs.namenode.rpc-address"),
-        NAME_NODE_WEB("dfs.namenode.http-address"),
-        RESOURCE_MANAGER("yarn.resourcemanager.address"),
-        SCHEDULER("yarn.resourcemanager.scheduler.address"),
-        RESOURCE_TRACKER("yarn.resourcemanager.resource-tracker.address"),
-        RESOURCE_MANAGER_ADMIN("yarn.resourcemanager.admin.address"),
-        RESOURCE_MANAGER_WEB("yarn.resourcemanager.webapp.address"),
-        HISTORY("mapreduce.jobhistory.address"),
-        HISTORY_ADMIN("mapreduce.jobhistory.admin.address"),
-        HISTORY_WEB("mapreduce.jobhistory.webapp.address"),
-        ZOOKEEPER("hadoop.zk.address");
+        NAME_NODE("dfs.namenode.rpc-address", 8020),
+        NAME_NODE_WEB("dfs.namenode.http-address", 9870),
+        RESOURCE_MANAGER("yarn.resourcemanager.address", 8032),
+        SCHEDULER("yarn.resourcemanager.scheduler.address", 8030),
+        RESOURCE_TRACKER("yarn.resourcemanager.resource-tracker.address", 8031),
+        RESOURCE_MANAGER_ADMIN("yarn.resourcemanager.admin.address", 8033),
+        RESOURCE_MANAGER_WEB("yarn.resourcemanager.webapp.address", 8088),
+        HISTORY("mapreduce.jobhistory.address", 10020),
+        HISTORY_ADMIN("mapreduce.jobhistory.admin.address", 10033),
+        HISTORY_WEB("mapreduce.jobhistory.webapp.address", 19888),
+        ZOOKEEPER("hadoop.zk.address", 2181);
 
         private final String setting;
+        private final int usualPort;
 
-        Service(String setting) {
+        Service(String setting, int usualPort) {
             this.setting = setting;
+            this.usualPort = usualPort;
+        }
+
+        int usualPort() {
+            return usualPort;
         }
 
         String setting() {
@@ -40,13 +46,11 @@ record Layout(Path folder, ClusterSpec spec, int firstPort) {
     }
 
     private static final List<Service> SERVICES = List.of(Service.values());
-    private static final List<String> NODE_ADDRESS_SETTINGS = List.of(
-            "dfs.datanode.address",
-            "dfs.datanode.ipc.address",
-            "dfs.datanode.http.address",
-            "yarn.nodemanager.address",
-            "yarn.nodemanager.localizer.address",
-            "yarn.nodemanager.webapp.address");
+    private static final int PORTS_PER_NODE = SiteSettings.USUAL_NODE_PORTS.size();
+
+    Home home() {
+        return new Home(folder, List.of(Home.hostsOption(hostsFile())));
+    }
 
     int port(Service service) {
         return firstPort + SERVICES.indexOf(service);
@@ -57,7 +61,7 @@ record Layout(Path folder, ClusterSpec spec, int firstPort) {
     }
 
     Path configurationFolder() {
-        return folder.resolve("conf");
+        return home().configurationFolder();
     }
 
     Path configurationFolder(String node) {
@@ -69,7 +73,7 @@ record Layout(Path folder, ClusterSpec spec, int firstPort) {
     }
 
     Path logs() {
-        return folder.resolve("logs");
+        return home().logs();
     }
 
     Path containerLogs(String node) {
@@ -77,20 +81,19 @@ record Layout(Path folder, ClusterSpec spec, int firstPort) {
     }
 
     Path temporaryFolder() {
-        return folder.resolve("tmp");
+        return home().temporaryFolder();
     }
 
     Path excludedNodes() {
         return configurationFolder().resolve("yarn.exclude");
     }
 
-    String hostsOption() {
-        return "-Djdk.net.hosts.file=" + configurationFolder().resolve("hosts");
+    private Path hostsFile() {
+        return folder.resolve("conf").resolve("hosts");
     }
 
     void write() throws IOException {
-        Files.createDirectories(logs());
-        Files.createDirectories(temporaryFolder());
+        home().createFolders();
         Map<String, String> shared = sharedSettings();
         if (Standbys.areIn(spec)) {
             Standbys.configure(this, shared);
@@ -125,46 +128,31 @@ record Layout(Path folder, ClusterSpec spec, int firstPort) {
     /** Running JVMs read the file for each name that they look up, so it is replaced in one step. */
     private void writeHosts() throws IOException {
         Path draft = Files.write(temporaryFolder().resolve("hosts"), spec.hostsFile());
-        Files.move(draft, configurationFolder().resolve("hosts"), StandardCopyOption.ATOMIC_MOVE);
+        Files.move(draft, hostsFile(), StandardCopyOption.ATOMIC_MOVE);
     }
 
     /** The block of ports has room for the first nodes. Later ones take what the kernel gives them. */
     private int nodePort(String node, int offset) {
         int index = spec.nodeNames().indexOf(node);
-        return index < ClusterSpec.MAX_NODES
-                ? firstPort + SERVICES.size() + index * (NODE_ADDRESS_SETTINGS.size() + 1) + offset
-                : 0;
+        return index < ClusterSpec.MAX_NODES ? firstPort + SERVICES.size() + index * PORTS_PER_NODE + offset : 0;
     }
 
     private Map<String, String> sharedSettings() {
-        List<String> containerOptions = new ArrayList<>(Jvm.OPTIONS);
-        containerOptions.add(hostsOption());
-        Map<String, String> settings = SiteSettings.common(spec, configurationFolder(), containerOptions);
-        SERVICES.forEach(service -> settings.put(service.setting, address(service)));
-        settings.put("understudy.zk.address", address(Service.ZOOKEEPER));
-        settings.put("fs.defaultFS", "hdfs://" + address(Service.NAME_NODE));
-        settings.put("hadoop.tmp.dir", temporaryFolder().toString());
+        Map<String, String> settings = home().settings(spec, this::address);
         // On loopback every DataNode registers from 127.0.0.1, so only its name leads to it.
         settings.put("dfs.client.use.datanode.hostname", "true");
         settings.put("dfs.datanode.use.datanode.hostname", "true");
         settings.put("dfs.namenode.datanode.registration.ip-hostname-check", "false");
         settings.put("yarn.resourcemanager.nodes.exclude-path", excludedNodes().toString());
-        settings.put("yarn.nodemanager.aux-services", "mapreduce_shuffle");
         settings.putAll(spec.settings());
         return settings;
     }
 
     private Map<String, String> nodeSettings(String node) {
-        Map<String, String> settings = new TreeMap<>();
-        int offset = 0;
-        for (String setting : NODE_ADDRESS_SETTINGS) {
-            settings.put(setting, node + ":" + nodePort(node, offset++));
-        }
-        settings.put("mapreduce.shuffle.port", Integer.toString(nodePort(node, offset)));
-        settings.put("dfs.datanode.hostname", node);
-        settings.put("yarn.nodemanager.hostname", node);
-        settings.put("hadoop.tmp.dir", disk(node).toString());
-        settings.put("yarn.nodemanager.log-dirs", containerLogs(node).toString());
+        List<Integer> ports = IntStream.range(0, PORTS_PER_NODE)
+                .mapToObj(offset -> nodePort(node, offset))
+                .toList();
+        Map<String, String> settings = SiteSettings.node(node, ports, disk(node), containerLogs(node));
 
         TreeSet<String> inherited = new TreeSet<>(spec.environmentOf(node).keySet());
         inherited.addAll(List.of(MarkedProcesses.CLUSTER_VARIABLE, Node.NAME_VARIABLE));

@@ -168,8 +168,7 @@ public final class ProcessCluster implements Cluster {
 
     @Override
     public Client client() {
-        List<String> options = List.of(layout.hostsOption(), "-Djava.io.tmpdir=" + layout.temporaryFolder());
-        return Client.of(processes, configurationFolder(), layout.logs().resolve("clients"), options);
+        return layout.home().client(processes);
     }
 
     /** It is closed with the cluster. */

@@ -1,10 +1,13 @@
 package org.understudy.sandbox.cluster;
 
+import static java.util.stream.Collectors.toMap;
+
 import java.io.Closeable;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
@@ -17,6 +20,7 @@ import org.apache.hadoop.yarn.api.records.ApplicationReport;
 import org.apache.hadoop.yarn.api.records.ContainerId;
 import org.apache.hadoop.yarn.api.records.ContainerReport;
 import org.apache.hadoop.yarn.api.records.DecommissionType;
+import org.apache.hadoop.yarn.api.records.NodeReport;
 import org.apache.hadoop.yarn.api.records.NodeState;
 import org.apache.hadoop.yarn.client.ClientRMProxy;
 import org.apache.hadoop.yarn.client.api.YarnClient;
@@ -57,8 +61,12 @@ final class Registrations implements Closeable {
 
     /** Whether, since that time, their NodeManagers have reported and their DataNodes have listed their blocks. */
     boolean haveHeard(List<String> nodes, ClusterSpec spec, long epochMs) throws IOException {
+        return haveHeard(nodes.stream().collect(toMap(node -> node, spec::roleOf)), epochMs);
+    }
+
+    boolean haveHeard(Map<String, Role> rolesByNode, long epochMs) throws IOException {
         Set<String> nodeManagers = new HashSet<>();
-        ask(() -> yarn().getNodeReports(NodeState.RUNNING)).stream()
+        runningNodes().stream()
                 .filter(report -> report.getLastHealthReportTime() >= epochMs)
                 .forEach(report -> nodeManagers.add(report.getNodeId().getHost()));
         Set<String> dataNodes = new HashSet<>();
@@ -67,10 +75,15 @@ final class Registrations implements Closeable {
                 dataNodes.add(dataNode.getHostName());
             }
         }
-        return nodes.stream()
-                .allMatch(node -> (nodeManagers.contains(node)
-                                || !spec.roleOf(node).computes())
-                        && (dataNodes.contains(node) || !spec.roleOf(node).stores()));
+        return rolesByNode.entrySet().stream()
+                .allMatch(node -> (nodeManagers.contains(node.getKey())
+                                || !node.getValue().computes())
+                        && (dataNodes.contains(node.getKey())
+                                || !node.getValue().stores()));
+    }
+
+    List<NodeReport> runningNodes() throws IOException {
+        return ask(() -> yarn().getNodeReports(NodeState.RUNNING));
     }
 
     List<ApplicationReport> applications() throws IOException {

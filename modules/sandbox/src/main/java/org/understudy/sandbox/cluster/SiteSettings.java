@@ -5,6 +5,7 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -15,11 +16,21 @@ import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.hadoop.mapred.JobConf;
 import org.understudy.sandbox.Build;
 
-/** The settings that both kinds of cluster share, and their files. None of them is a timeout. */
+/** The settings that every kind of cluster shares, and their files. None of them is a timeout. */
 final class SiteSettings {
     static final List<String> HISTORY_FOLDER_SETTINGS =
             List.of("mapreduce.jobhistory.intermediate-done-dir", "mapreduce.jobhistory.done-dir");
 
+    /** For each of {@link #NODE_ADDRESS_SETTINGS}, and last for the shuffle. */
+    static final List<Integer> USUAL_NODE_PORTS = List.of(9866, 9867, 9864, 8041, 8040, 8042, 13562);
+
+    private static final List<String> NODE_ADDRESS_SETTINGS = List.of(
+            "dfs.datanode.address",
+            "dfs.datanode.ipc.address",
+            "dfs.datanode.http.address",
+            "yarn.nodemanager.address",
+            "yarn.nodemanager.localizer.address",
+            "yarn.nodemanager.webapp.address");
     private static final String CAPACITY = "yarn.scheduler.capacity.";
     private static final List<String> SITE_FILES =
             List.of("core-site.xml", "hdfs-site.xml", "yarn-site.xml", "mapred-site.xml", "capacity-scheduler.xml");
@@ -53,6 +64,19 @@ final class SiteSettings {
         settings.put("yarn.app.mapreduce.am.staging-dir", "/user");
         settings.put("mapreduce.jobhistory.intermediate-done-dir", "/history/intermediate");
         settings.put("mapreduce.jobhistory.done-dir", "/history/done");
+        return settings;
+    }
+
+    /** @param ports in the order of {@link #USUAL_NODE_PORTS} */
+    static Map<String, String> node(String node, List<Integer> ports, Path disk, Path containerLogs) {
+        Map<String, String> settings = new TreeMap<>();
+        Iterator<Integer> port = ports.iterator();
+        NODE_ADDRESS_SETTINGS.forEach(setting -> settings.put(setting, node + ":" + port.next()));
+        settings.put("mapreduce.shuffle.port", port.next().toString());
+        settings.put("dfs.datanode.hostname", node);
+        settings.put("yarn.nodemanager.hostname", node);
+        settings.put("hadoop.tmp.dir", disk.toString());
+        settings.put("yarn.nodemanager.log-dirs", containerLogs.toString());
         return settings;
     }
 

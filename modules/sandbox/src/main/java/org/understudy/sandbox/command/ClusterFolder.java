@@ -4,11 +4,16 @@ import java.io.IOException;
 import java.nio.file.Path;
 import org.understudy.sandbox.Build;
 import org.understudy.sandbox.SandboxException;
+import org.understudy.sandbox.cluster.Client;
+import org.understudy.sandbox.cluster.ComposeCluster;
 import org.understudy.sandbox.cluster.ProcessCluster;
 import org.understudy.sandbox.cluster.ProcessGroup;
 
 /** Where {@code cluster up} keeps its cluster, and the other commands look for it. */
 final class ClusterFolder {
+    /** In a service of docker/compose.yaml, the folder that all services share. */
+    private static final String COMPOSE_VARIABLE = "UNDERSTUDY_COMPOSE";
+
     private ClusterFolder() {}
 
     /** The default is outside {@code target}, so that {@code mvn clean} cannot orphan a running cluster. */
@@ -17,6 +22,30 @@ final class ClusterFolder {
         return chosen != null
                 ? Path.of(chosen)
                 : Build.folder().resolve("../../../.cluster").normalize();
+    }
+
+    static boolean holdsCluster() {
+        return isInCompose() || ProcessCluster.existsIn(path());
+    }
+
+    static Client client() throws IOException {
+        return isInCompose() ? attachCompose().client() : attachRunning().client();
+    }
+
+    static ComposeCluster attachCompose() throws IOException {
+        return ComposeCluster.attach(path(), sharedByCompose());
+    }
+
+    static Path sharedByCompose() {
+        if (!isInCompose()) {
+            throw new SandboxException(
+                    "This command runs inside the cluster of docker/compose.yaml; see docs/docker.md");
+        }
+        return Path.of(System.getenv(COMPOSE_VARIABLE));
+    }
+
+    private static boolean isInCompose() {
+        return System.getenv(COMPOSE_VARIABLE) != null;
     }
 
     /** Hadoop's clients would try a dead ResourceManager for a quarter of an hour. */

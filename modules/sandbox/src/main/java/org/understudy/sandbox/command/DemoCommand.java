@@ -1,27 +1,23 @@
 package org.understudy.sandbox.command;
 
-import com.google.errorprone.annotations.FormatMethod;
+import static org.understudy.sandbox.command.PacedCount.say;
+
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import org.understudy.sandbox.Await;
 import org.understudy.sandbox.Build;
 import org.understudy.sandbox.SandboxException;
 import org.understudy.sandbox.Scratch;
-import org.understudy.sandbox.bench.Engine;
 import org.understudy.sandbox.cluster.ClusterSpec;
 import org.understudy.sandbox.cluster.ProcessCluster;
 import org.understudy.sandbox.cluster.RunningCommand;
@@ -43,7 +39,6 @@ import picocli.CommandLine.Parameters;
         description = "Count words on a local cluster, kill a node part-way, and check the result.",
         footer = {"%nExamples:", "  scripts/understudy demo", "  scripts/understudy demo ~/books"})
 final class DemoCommand implements Callable<Integer> {
-    private static final Logger LOG = LoggerFactory.getLogger(DemoCommand.class);
     private static final int NODES = 5;
     private static final int MAPPING_NODES = NODES - 2;
     private static final double MAPPING_SECONDS = 25;
@@ -88,8 +83,11 @@ final class DemoCommand implements Callable<Integer> {
                 corpus.upload(cluster.fileSystem(), INPUT);
                 say("Counting the words of %d files, %.1f MB.", corpus.files().size(), bytes / 1e6);
                 say("Each node is held to %.1f KB/s, so that there is time to watch.", speed / 1e3);
-                RunningCommand job = countWithCrash(cluster, bytes, scratch);
-                check(cluster, new PlainCount(corpus));
+                PacedCount count = new PacedCount(cluster, new ReadLog(scratch.resolve("mappers")), INPUT, OUTPUT);
+                RunningCommand job = count.submit(scratch, Map.of());
+                followWithCrash(
+                        job, new FaultInjector(cluster, count.reads(), bytes, Set.of(), job.process()::isAlive));
+                count.check(new PlainCount(corpus), bytes);
                 writePage(cluster, job, page);
             }
         }
@@ -114,25 +112,12 @@ final class DemoCommand implements Callable<Integer> {
         return GeneratedText.write(scratch.resolve("text"), MAPPING_NODES, GENERATED_FILE_BYTES);
     }
 
-    private static RunningCommand countWithCrash(ProcessCluster cluster, long bytes, Scratch scratch)
-            throws IOException {
-        ReadLog reads = new ReadLog(scratch.resolve("mappers"));
-        Map<String, String> settings = new TreeMap<>(Engine.UNDERSTUDY.jobSettings(true));
-        settings.putAll(PacedJob.loggingTo(reads));
-        Path jar = PacedJob.writeJar(scratch.resolve("paced.jar"));
-        RunningCommand client = Engine.UNDERSTUDY.submit(cluster.client(), jar, List.of(), settings, INPUT, OUTPUT);
-
-        FaultInjector injector = new FaultInjector(cluster, reads, bytes, Set.of(), client.process()::isAlive);
+    private static void followWithCrash(RunningCommand client, FaultInjector injector) throws IOException {
         CompletableFuture<List<Injection>> crash = CompletableFuture.supplyAsync(() -> crashOneNode(injector));
         JobProgress.follow(client);
         if (crash.join().isEmpty()) {
             say("The job ended before a node could be killed.");
         }
-        reads.refresh();
-        say(
-                "By the mappers' own logs, %.1f%% of the input was read twice.",
-                100.0 * (reads.bytesRead() - reads.bytesCovered()) / bytes);
-        return client;
     }
 
     private static void writePage(ProcessCluster cluster, RunningCommand job, Path page) throws IOException {
@@ -155,19 +140,5 @@ final class DemoCommand implements Callable<Integer> {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-    }
-
-    private static void check(ProcessCluster cluster, PlainCount expected) throws IOException {
-        if (!expected.equalsOutputIn(cluster.fileSystem(), OUTPUT)) {
-            throw new SandboxException("The job's output differs from a plain count");
-        }
-        say(
-                "The output equals a plain single-threaded count, byte for byte: %,d words, %,d distinct.",
-                expected.words(), expected.distinctWords());
-    }
-
-    @FormatMethod
-    private static void say(String format, Object... arguments) {
-        LOG.info(String.format(Locale.ROOT, format, arguments));
     }
 }

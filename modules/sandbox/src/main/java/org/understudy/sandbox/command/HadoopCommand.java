@@ -13,7 +13,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "hadoop",
-        description = "Run one of Hadoop's own tools against the cluster of `cluster up`.",
+        description = "Run one of Hadoop's own tools against the cluster of `cluster up`, or of Compose.",
         footer = {
             "%nExamples:",
             "  scripts/understudy hadoop fs -put ~/books books",
@@ -56,9 +56,6 @@ final class HadoopCommand implements Callable<Integer> {
                 });
         all.addAll(arguments);
         // With the jar on the class path, -D mapreduce.framework.name=understudy is all that a job needs.
-        return ClusterFolder.attachRunning()
-                .client()
-                .withClassPath(Build.understudyJar())
-                .runInForeground(mainClass, all);
+        return ClusterFolder.client().withClassPath(Build.understudyJar()).runInForeground(mainClass, all);
     }
 }

@@ -12,9 +12,8 @@ import org.understudy.sandbox.Scratch;
 import org.understudy.sandbox.cluster.Client;
 import org.understudy.sandbox.cluster.ClusterSpec;
 import org.understudy.sandbox.cluster.EmbeddedCluster;
-import org.understudy.sandbox.cluster.ProcessCluster;
 
-/** Passes a command on to {@code understudy.jar}: on the cluster of {@code cluster up} if there is one, else on local files. */
+/** Passes a command on to {@code understudy.jar}: on the cluster of {@code cluster up} or of Compose if there is one, else on local files. */
 record JarCommand(List<String> arguments) implements Callable<Integer> {
     private static final Logger LOG = LoggerFactory.getLogger(JarCommand.class);
     private static final ClusterSpec EMBEDDED =
@@ -27,8 +26,8 @@ record JarCommand(List<String> arguments) implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        if (ProcessCluster.existsIn(ClusterFolder.path())) {
-            return runWith(ClusterFolder.attachRunning().client());
+        if (ClusterFolder.holdsCluster()) {
+            return runWith(ClusterFolder.client());
         }
         try (Scratch scratch = new Scratch()) {
             if (!submitsJob()) {

@@ -30,7 +30,9 @@ import picocli.CommandLine.ScopeType;
             WordCountCommand.class,
             ClusterCommand.class,
             HadoopCommand.class,
-            BenchCommand.class
+            BenchCommand.class,
+            DrillCommand.class,
+            ServiceCommand.class
         })
 public final class Launcher {
     @Option(

@@ -25,6 +25,12 @@ public final class PacedJob {
         return spec.withEnvironment(node, PacedMapper.SPEED_VARIABLE, Double.toString(bytesPerSecond));
     }
 
+    /** One speed for all nodes. Reduces get the variable too, as only tasks with one environment share a worker. */
+    public static Map<String, String> atSpeed(double bytesPerSecond) {
+        String variable = PacedMapper.SPEED_VARIABLE + "=" + bytesPerSecond;
+        return Map.of("mapreduce.map.env", variable, "mapreduce.reduce.env", variable);
+    }
+
     /** The job's one required setting: where its mappers log what they read. */
     public static Map<String, String> loggingTo(ReadLog log) {
         return Map.of(PacedMapper.LOG_FOLDER, log.folder().toString());

@@ -1,0 +1,93 @@
+package org.understudy.sandbox.cluster;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.UUID;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.net.NetUtils;
+import org.understudy.sandbox.SandboxException;
+
+/**
+ * The cluster of {@code docker/compose.yaml}, as one of its services sees it. Like a {@link ProcessCluster} it has a hosts
+ * file of its own, here in a volume that all services share. Docker's DNS forgets a name the moment that its container
+ * stops, and knows a replica by several.
+ */
+public final class ComposeCluster implements Cluster {
+    /** Docker may give a restarted container another address, and Java would remember the old one for 30 s. */
+    private static final String SHORT_MEMORY_OF_ADDRESSES = "-Dsun.net.inetaddr.ttl=1";
+
+    private final Home home;
+    private final Path sharedFolder;
+    private final MarkedProcesses processes =
+            new MarkedProcesses(UUID.randomUUID().toString());
+    private final Registrations registrations;
+
+    private ComposeCluster(Path folder, Path sharedFolder) {
+        this.home = home(folder, sharedFolder);
+        this.sharedFolder = sharedFolder;
+        this.registrations = new Registrations(configuration());
+    }
+
+    /** @param folder where a {@link ComposeService} runs */
+    public static ComposeCluster attach(Path folder, Path sharedFolder) throws IOException {
+        if (!Files.exists(home(folder, sharedFolder).configurationFolder())) {
+            throw new SandboxException(
+                    "No service has started here; `docker compose exec client` runs a command in one");
+        }
+        // This JVM has not read the hosts file.
+        hosts(sharedFolder).addressesByName().forEach(NetUtils::addStaticResolution);
+        return new ComposeCluster(folder, sharedFolder);
+    }
+
+    static Home home(Path folder, Path sharedFolder) {
+        return new Home(folder, List.of(Home.hostsOption(hosts(sharedFolder).path()), SHORT_MEMORY_OF_ADDRESSES));
+    }
+
+    static HostsFile hosts(Path sharedFolder) {
+        return new HostsFile(sharedFolder.resolve("hosts"));
+    }
+
+    /** It has the same path on every host. */
+    public Path sharedFolder() {
+        return sharedFolder;
+    }
+
+    /** YARN counts a dead one for ten minutes. */
+    public int nodeManagers() throws IOException {
+        return registrations.runningNodes().size();
+    }
+
+    Registrations registrations() {
+        return registrations;
+    }
+
+    @Override
+    public Configuration configuration() {
+        return SiteSettings.read(configurationFolder());
+    }
+
+    @Override
+    public Path configurationFolder() {
+        return home.configurationFolder();
+    }
+
+    @Override
+    public FileSystem fileSystem() throws IOException {
+        return registrations.hdfs();
+    }
+
+    @Override
+    public Client client() {
+        return home.client(processes);
+    }
+
+    /** Ends the clients that it has started. The services run on. */
+    @Override
+    public void close() throws IOException {
+        processes.close();
+        registrations.close();
+    }
+}
