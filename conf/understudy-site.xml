@@ -1,8 +1,11 @@
 <?xml version="1.0"?>
 <!--
-  Turns Understudy on for a client that has understudy.jar on HADOOP_CLASSPATH. Pass this file to a job with -conf, or
-  copy its properties into the client's mapred-site.xml. Keep it out of the site files of the cluster's own nodes: a
-  process that has the switch without the jar cannot submit jobs. docs/settings.md lists every setting.
+  Turns Understudy on for one job, on a client that has understudy.jar on its class path:
+
+    hadoop jar my-job.jar com.example.MyJob -conf understudy-site.xml in out
+
+  Copied into that client's mapred-site.xml, the properties turn it on for all its jobs. A process that has the switch
+  without the jar cannot submit jobs, so for a file that other machines share, take whole-cluster.xml.
 -->
 <configuration>
   <property>
