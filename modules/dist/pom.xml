@@ -11,7 +11,11 @@
   </parent>
 
   <artifactId>understudy-dist</artifactId>
-  <description>The one jar, and the tests that run it on real Hadoop</description>
+  <description>The one jar, the tarball, and the tests that run them on real Hadoop</description>
+
+  <properties>
+    <tarball.name>understudy-${project.version}</tarball.name>
+  </properties>
 
   <dependencies>
     <dependency>
@@ -70,6 +74,12 @@
     <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.yaml</groupId>
+      <artifactId>snakeyaml</artifactId>
+      <version>2.4</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
@@ -143,6 +153,7 @@
         <configuration>
           <systemPropertyVariables>
             <understudy.jar>${project.build.directory}/understudy.jar</understudy.jar>
+            <understudy.tarball>${project.build.directory}/${tarball.name}.tar.gz</understudy.tarball>
           </systemPropertyVariables>
         </configuration>
         <executions>
@@ -156,4 +167,39 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <!-- -DskipTarball leaves it out, as the launcher does. -->
+      <id>tarball</id>
+      <activation>
+        <property>
+          <name>!skipTarball</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-antrun-plugin</artifactId>
+            <version>3.1.0</version>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>run</goal>
+                </goals>
+                <configuration>
+                  <target>
+                    <ant antfile="${project.basedir}/src/tarball/build.xml">
+                      <property name="name" value="${tarball.name}"/>
+                    </ant>
+                  </target>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -7,15 +7,23 @@ import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.net.URI;
+import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Where the build put things. Maven writes the answers into this module's resources. */
+/**
+ * Where the build put things. In a checkout, Maven writes the answers into this module's resources. In a tarball, they
+ * lie beside this module's jar.
+ */
 public final class Build {
     /** A system property: the class path that clusters and clients are to run on, in place of the build's Hadoop. */
     public static final String OTHER_HADOOP = "sandbox.hadoop.classpath";
+
+    private static final boolean IN_CHECKOUT = Build.class.getResource("build.folder") != null;
 
     private Build() {}
 
@@ -27,7 +35,13 @@ public final class Build {
 
     /** Of the Hadoop that we are compiled against. */
     public static List<String> ownHadoopClassPath() {
-        return List.of(resource("hadoop.classpath").split(File.pathSeparator));
+        return jarsOf(classPathList("hadoop.classpath"));
+    }
+
+    /** What {@code scripts/understudy} runs on. */
+    public static String launcherClassPath() {
+        String list = "understudy-sandbox.jar" + File.pathSeparator + fileInFolder("launcher.classpath");
+        return String.join(File.pathSeparator, jarsOf(list));
     }
 
     public static boolean runsOtherHadoop() {
@@ -45,7 +59,7 @@ public final class Build {
     }
 
     public static Path examplesJar() {
-        return Path.of(resource("examples.classpath"));
+        return folder().resolve(classPathList("examples.classpath"));
     }
 
     /** Tez, and the libraries of its own that Hadoop lacks. */
@@ -56,12 +70,38 @@ public final class Build {
     }
 
     public static Path understudyJar() {
-        return folder().resolve("../../dist/target/understudy.jar").normalize();
+        return top().resolve(IN_CHECKOUT ? "modules/dist/target/understudy.jar" : "understudy.jar");
     }
 
-    /** This module's {@code target}. */
+    public static Path shippedConfiguration(String name) {
+        return top().resolve("conf").resolve(name);
+    }
+
+    /** This module's {@code target}, or a tarball's {@code lib}, which may be read-only. */
     public static Path folder() {
-        return Path.of(resource("build.folder"));
+        if (IN_CHECKOUT) {
+            return Path.of(resource("build.folder"));
+        }
+        URL jar = Build.class.getProtectionDomain().getCodeSource().getLocation();
+        return Path.of(URI.create(jar.toString())).resolve("..").normalize();
+    }
+
+    /** For what outlives a command. It may not exist yet. */
+    public static Path workFolder() {
+        if (IN_CHECKOUT) {
+            return folder();
+        }
+        Path home = variable("HOME").orElse(Path.of(System.getProperty("user.home")));
+        return variable("XDG_STATE_HOME").orElse(home.resolve(".local/state")).resolve("understudy");
+    }
+
+    public static Path createWorkFolder() throws IOException {
+        return Files.createDirectories(workFolder());
+    }
+
+    /** It is outside {@code target}, so that {@code mvn clean} cannot orphan a running cluster. */
+    public static Path defaultClusterFolder() {
+        return IN_CHECKOUT ? top().resolve(".cluster") : workFolder().resolve("cluster");
     }
 
     public static String resource(String name) {
@@ -70,5 +110,33 @@ public final class Build {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** Of the checkout or the tarball. */
+    private static Path top() {
+        return folder().resolve(IN_CHECKOUT ? "../../.." : "..").normalize();
+    }
+
+    private static String classPathList(String name) {
+        return IN_CHECKOUT ? resource(name) : fileInFolder(name);
+    }
+
+    private static List<String> jarsOf(String list) {
+        Path folder = folder();
+        return Stream.of(list.split(File.pathSeparator))
+                .map(jar -> folder.resolve(jar).toString())
+                .toList();
+    }
+
+    private static String fileInFolder(String name) {
+        try {
+            return Files.readString(folder().resolve(name));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static Optional<Path> variable(String name) {
+        return Optional.ofNullable(System.getenv(name)).map(Path::of).filter(Path::isAbsolute);
     }
 }

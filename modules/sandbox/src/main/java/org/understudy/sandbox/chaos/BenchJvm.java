@@ -48,11 +48,7 @@ public final class BenchJvm {
         builder.environment()
                 .put(
                         "CLASSPATH",
-                        String.join(
-                                File.pathSeparator,
-                                Build.understudyJar().toString(),
-                                Build.folder().resolve("understudy-sandbox.jar").toString(),
-                                Files.readString(Build.folder().resolve("launcher.classpath"))));
+                        String.join(File.pathSeparator, Build.understudyJar().toString(), Build.launcherClassPath()));
         Process process = builder.inheritIO().start();
         ExitHook exitHook = new ExitHook(() -> {
             process.destroy();

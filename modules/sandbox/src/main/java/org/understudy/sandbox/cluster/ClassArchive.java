@@ -28,7 +28,7 @@ final class ClassArchive {
         int key = List.of(
                         Build.ownHadoopClassPath(), Jvm.HOME, Runtime.version().toString())
                 .hashCode();
-        return Build.folder().resolve("%s-%08x.jsa".formatted(name, key));
+        return Build.workFolder().resolve("%s-%08x.jsa".formatted(name, key));
     }
 
     static boolean exists() {
@@ -54,6 +54,7 @@ final class ClassArchive {
     static void create(Path archive, Path listFolder, MarkedProcesses processes) throws IOException {
         // Another cluster may be making the same archive.
         Path list = Files.write(listFolder.resolve(processes.clusterId()), listedClasses(listFolder), ISO_8859_1);
+        Build.createWorkFolder();
         Path draft = Path.of(archive + "." + processes.clusterId());
         List<String> options =
                 List.of("-Xshare:dump", "-XX:SharedClassListFile=" + list, "-XX:SharedArchiveFile=" + draft);

@@ -33,12 +33,17 @@ public final class ContainerClasses {
         if (!Files.exists(ARCHIVE)) {
             if (ClassArchive.listedClasses(Files.createDirectories(LISTS)).stream()
                     .noneMatch(name -> name.endsWith("/ReduceTask"))) {
-                return "-XX:DumpLoadedClassList=" + LISTS.resolve("%p" + ClassArchive.LIST_SUFFIX);
+                return oneWord("-XX:DumpLoadedClassList=" + LISTS.resolve("%p" + ClassArchive.LIST_SUFFIX));
             }
             ClassArchive.create(
                     ARCHIVE, LISTS, new MarkedProcesses(UUID.randomUUID().toString()));
         }
-        return "-XX:SharedArchiveFile=" + ARCHIVE + " -cp " + String.join(File.pathSeparator, Build.hadoopClassPath())
-                + File.pathSeparator + "$CLASSPATH";
+        String classPath = String.join(File.pathSeparator, Build.hadoopClassPath()) + File.pathSeparator + "$CLASSPATH";
+        return oneWord("-XX:SharedArchiveFile=" + ARCHIVE) + " -cp " + oneWord(classPath);
+    }
+
+    /** A container's command goes through two shells. The first expands variables, and the second splits it. */
+    private static String oneWord(String text) {
+        return text.contains(" ") ? "'" + text + "'" : text;
     }
 }

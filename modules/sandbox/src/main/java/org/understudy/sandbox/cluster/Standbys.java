@@ -41,8 +41,8 @@ public final class Standbys {
     /** The spec with the settings of the shipped files. */
     public static ClusterSpec addedTo(ClusterSpec spec) {
         Configuration shipped = new Configuration(false);
-        FILES.forEach(name -> shipped.addResource(new org.apache.hadoop.fs.Path(
-                Build.folder().resolve("../../../conf/" + name).normalize().toUri())));
+        FILES.forEach(name -> shipped.addResource(
+                new org.apache.hadoop.fs.Path(Build.shippedConfiguration(name).toUri())));
         Map<String, String> settings = new TreeMap<>();
         shipped.forEach(entry -> settings.put(entry.getKey(), entry.getValue()));
         return spec.withSettings(settings);

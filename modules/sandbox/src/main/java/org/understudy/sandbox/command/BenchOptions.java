@@ -45,6 +45,6 @@ final class BenchOptions {
 
     /** Makes a new one if none is given. */
     static Path folderOr(@Nullable Path out) throws IOException {
-        return out == null ? Files.createTempDirectory(Build.folder(), "bench-") : out.toAbsolutePath();
+        return out == null ? Files.createTempDirectory(Build.createWorkFolder(), "bench-") : out.toAbsolutePath();
     }
 }

@@ -16,12 +16,9 @@ final class ClusterFolder {
 
     private ClusterFolder() {}
 
-    /** The default is outside {@code target}, so that {@code mvn clean} cannot orphan a running cluster. */
     static Path path() {
         String chosen = System.getenv("UNDERSTUDY_CLUSTER");
-        return chosen != null
-                ? Path.of(chosen)
-                : Build.folder().resolve("../../../.cluster").normalize();
+        return chosen != null ? Path.of(chosen) : Build.defaultClusterFolder();
     }
 
     static boolean holdsCluster() {

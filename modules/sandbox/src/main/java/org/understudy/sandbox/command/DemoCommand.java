@@ -64,7 +64,7 @@ final class DemoCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        Path page = Build.folder().resolve("demo-report.html");
+        Path page = Build.createWorkFolder().resolve("demo-report.html");
         try (Scratch scratch = new Scratch()) {
             Corpus corpus = corpus(scratch);
             long bytes = corpus.bytes();
@@ -101,7 +101,7 @@ final class DemoCommand implements Callable<Integer> {
             if (books < 1) {
                 throw new SandboxException("--gutenberg needs at least 1 book");
             }
-            Path library = folder == null ? Build.folder().resolve("gutenberg") : folder;
+            Path library = folder == null ? Build.workFolder().resolve("gutenberg") : folder;
             say("Fetching %d books into %s, two seconds apart, as Project Gutenberg asks.", books, library);
             return new Gutenberg(harvest, Await::sleep).download(books, library);
         }

@@ -1,3 +1,7 @@
+<!--
+  What scripts/understudy logs. Jobs on a cluster log through Hadoop's own log4j.properties, as task logs depend on it:
+  there, log4j.logger.org.understudy=DEBUG shows more of the client.
+-->
 <configuration>
   <appender name="console" class="ch.qos.logback.core.ConsoleAppender">
     <target>System.err</target>
