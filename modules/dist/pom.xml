@@ -103,6 +103,8 @@
             </goals>
             <configuration>
               <createDependencyReducedPom>false</createDependencyReducedPom>
+              <!-- RunJar unpacks every class, and every node fetches the jar. Only Commons Math is trimmed. -->
+              <minimizeJar>true</minimizeJar>
               <!-- The jar shares a class path with users' code. -->
               <relocations>
                 <relocation>
@@ -127,6 +129,36 @@
                 </relocation>
               </relocations>
               <filters>
+                <filter>
+                  <artifact>org.understudy:*</artifact>
+                  <includes>
+                    <include>**</include>
+                  </includes>
+                </filter>
+                <filter>
+                  <artifact>com.fasterxml.jackson.core:*</artifact>
+                  <includes>
+                    <include>**</include>
+                  </includes>
+                </filter>
+                <filter>
+                  <artifact>info.picocli:*</artifact>
+                  <includes>
+                    <include>**</include>
+                  </includes>
+                </filter>
+                <filter>
+                  <artifact>com.samskivert:*</artifact>
+                  <includes>
+                    <include>**</include>
+                  </includes>
+                </filter>
+                <filter>
+                  <artifact>org.apache.commons:commons-csv</artifact>
+                  <includes>
+                    <include>**</include>
+                  </includes>
+                </filter>
                 <filter>
                   <artifact>*:*</artifact>
                   <excludes>

@@ -3,7 +3,9 @@ package org.understudy.runtime.worker;
 import java.net.InetSocketAddress;
 import java.security.PrivilegedExceptionAction;
 import java.util.concurrent.ScheduledExecutorService;
+import org.apache.hadoop.hdfs.HdfsConfiguration;
 import org.apache.hadoop.mapred.TaskLog;
+import org.apache.hadoop.mapreduce.util.ConfigUtil;
 import org.apache.hadoop.metrics2.lib.DefaultMetricsSystem;
 import org.apache.hadoop.net.NetUtils;
 import org.apache.hadoop.util.ExitUtil;
@@ -21,6 +23,10 @@ public final class WorkerMain {
     public static void main(String[] arguments) {
         Thread.setDefaultUncaughtExceptionHandler(new YarnUncaughtExceptionHandler());
         try {
+            // Each file of defaults that is added later makes every configuration parse all its files again.
+            ConfigUtil.loadResources();
+            HdfsConfiguration.init();
+
             InetSocketAddress master = NetUtils.createSocketAddrForHost(arguments[2], Integer.parseInt(arguments[0]));
             InetSocketAddress umbilical =
                     NetUtils.createSocketAddrForHost(arguments[2], Integer.parseInt(arguments[3]));

@@ -11,6 +11,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import org.apache.hadoop.fs.ContentSummary;
+import org.apache.hadoop.mapreduce.MRConfig;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.lib.input.CombineTextInputFormat;
 import org.apache.hadoop.mapreduce.lib.input.FileInputFormat;
@@ -120,20 +121,25 @@ public enum Engine {
     public RunningCommand submit(
             Client client, Path jar, List<String> program, Map<String, String> settings, String input, String output)
             throws IOException {
-        List<String> options = Client.options(this == TEZ ? Tez.addedTo(settings, client) : settings);
-        List<String> arguments = new ArrayList<>();
+        Map<String, String> all = new TreeMap<>(this == TEZ ? Tez.addedTo(settings, client) : settings);
+        Client equipped = this == TEZ ? Tez.addedTo(client) : client;
         if (isUnderstudy()) {
-            arguments.add("run");
-            arguments.addAll(options);
-            arguments.add(jar.toString());
-            arguments.addAll(program);
-        } else {
-            arguments.addAll(program);
-            arguments.addAll(options);
+            all.put(MRConfig.FRAMEWORK_NAME, "understudy");
+            equipped = client.withClassPath(Build.understudyJar());
         }
+        List<String> arguments = new ArrayList<>(program);
+        arguments.addAll(Client.options(all));
         arguments.addAll(List.of(input, output));
-        return (this == TEZ ? Tez.addedTo(client) : client)
-                .startJar(isUnderstudy() ? Build.understudyJar() : jar, arguments.toArray(String[]::new));
+        return equipped.startJar(jar, arguments.toArray(String[]::new));
+    }
+
+    /** Submits a job by {@code hadoop jar understudy.jar run}, from a client that has nothing of ours. */
+    public static RunningCommand submitByRun(
+            Client client, Path jar, Map<String, String> settings, String input, String output) throws IOException {
+        List<String> arguments = new ArrayList<>(List.of("run"));
+        arguments.addAll(Client.options(settings));
+        arguments.addAll(List.of(jar.toString(), input, output));
+        return client.startJar(Build.understudyJar(), arguments.toArray(String[]::new));
     }
 
     @Override

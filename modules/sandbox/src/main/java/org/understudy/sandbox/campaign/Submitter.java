@@ -90,8 +90,7 @@ final class Submitter {
         settings.putAll(PacedJob.loggingTo(new ReadLog(logs.resolve("mappers"))));
 
         long start = System.nanoTime();
-        RunningCommand client =
-                Engine.UNDERSTUDY.submit(cluster.client(), jar, List.of(), settings, Stage.INPUT, output);
+        RunningCommand client = Engine.submitByRun(cluster.client(), jar, settings, Stage.INPUT, output);
         Files.createLink(logs.resolve("client.log"), client.log());
         Process process = client.process();
         process.onExit()

@@ -3,7 +3,6 @@ package org.understudy.sandbox.command;
 import com.google.errorprone.annotations.FormatMethod;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
@@ -27,7 +26,7 @@ record PacedCount(Cluster cluster, ReadLog reads, String input, String output) {
         settings.putAll(PacedJob.loggingTo(reads));
         settings.putAll(moreSettings);
         Path jar = PacedJob.writeJar(scratch.resolve("paced.jar"));
-        return Engine.UNDERSTUDY.submit(cluster.client(), jar, List.of(), settings, input, output);
+        return Engine.submitByRun(cluster.client(), jar, settings, input, output);
     }
 
     void check(PlainCount expected, long inputBytes) throws IOException {
