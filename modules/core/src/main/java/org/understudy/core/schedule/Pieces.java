@@ -12,7 +12,7 @@ final class Pieces {
     /** A piece is sized to take one interval; the limit only catches one that is slower than expected. */
     private static final double OVERRUN = 1.3;
 
-    private static final long SMALLEST_FIRST_PIECE = 2 << 20;
+    private static final long SMALLEST_FIRST_PIECE = 4 << 20;
     private static final int FIRST_PIECES_IN_A_TASK = 8;
     private static final Duration NO_LIMIT = Duration.ofDays(365);
     private static final double WAIT_WORTH_A_PIECE = 2;

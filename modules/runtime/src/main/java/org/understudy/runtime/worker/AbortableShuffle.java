@@ -29,7 +29,10 @@ import org.understudy.runtime.store.Daemons;
 final class AbortableShuffle<K, V> implements ShuffleConsumerPlugin<K, V> {
     private static final int EVENTS_A_CALL = 10_000;
 
-    private final AtomicLong bytes = new AtomicLong();
+    /** A partition that fits so many times in the heap stays there. */
+private static final int SMALL_PARTITIONS_IN_THE_HEAP = 20;
+
+private final AtomicLong bytes = new AtomicLong();
     private final AtomicLong fingerprint = new AtomicLong();
     private @Nullable Context<K, V> context;
 
@@ -90,7 +93,11 @@ final class AbortableShuffle<K, V> implements ShuffleConsumerPlugin<K, V> {
         reduce.getCopyPhase().complete();
         reduce.getStatus().setPhase(TaskStatus.Phase.SORT);
         reduce.getReduceTask().statusUpdate(reduce.getUmbilical());
-        RawKeyValueIterator records;
+        if (forPieces != null && bytes.get() < Runtime.getRuntime().maxMemory() / SMALL_PARTITIONS_IN_THE_HEAP) {
+// Hadoop would write it to the disk, only to read it back.
+reduce.getJobConf().setFloat(MRJobConfig.REDUCE_INPUT_BUFFER_PERCENT, 1);
+}
+RawKeyValueIterator records;
         try {
             records = merger.close();
         } catch (Throwable e) {
