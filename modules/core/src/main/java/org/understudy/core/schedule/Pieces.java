@@ -12,7 +12,7 @@ final class Pieces {
     /** A piece is sized to take one interval; the limit only catches one that is slower than expected. */
     private static final double OVERRUN = 1.3;
 
-    private static final long SMALLEST_FIRST_PIECE = 4 << 20;
+    private static final long SMALLEST_FIRST_PIECE = 2 << 20;
     private static final int FIRST_PIECES_IN_A_TASK = 8;
     private static final Duration NO_LIMIT = Duration.ofDays(365);
     private static final double WAIT_WORTH_A_PIECE = 2;
@@ -43,7 +43,9 @@ final class Pieces {
                     ? Math.max(worker.leastPieceBytes, (long) Math.ceil(board.speed(worker) * interval / task.cost))
                     : Math.max(SMALLEST_FIRST_PIECE, task.size() / FIRST_PIECES_IN_A_TASK);
             double limit = worker.node.isProfiled() ? interval * OVERRUN : interval;
-            start(worker, worker.cutFront(at, bytes, bytes / 5), Duration.ofMillis(Math.round(1000 * limit)));
+            // A first piece is a guess, and not worth an assembly if it is most of the task.
+            long crumb = board.detector.knowsSpeeds() ? bytes / 5 : bytes;
+            start(worker, worker.cutFront(at, bytes, crumb), Duration.ofMillis(Math.round(1000 * limit)));
             return true;
         }
         return false;

@@ -30,9 +30,9 @@ final class AbortableShuffle<K, V> implements ShuffleConsumerPlugin<K, V> {
     private static final int EVENTS_A_CALL = 10_000;
 
     /** A partition that fits so many times in the heap stays there. */
-private static final int SMALL_PARTITIONS_IN_THE_HEAP = 20;
+    private static final int SMALL_PARTITIONS_IN_THE_HEAP = 20;
 
-private final AtomicLong bytes = new AtomicLong();
+    private final AtomicLong bytes = new AtomicLong();
     private final AtomicLong fingerprint = new AtomicLong();
     private @Nullable Context<K, V> context;
 
@@ -94,10 +94,10 @@ private final AtomicLong bytes = new AtomicLong();
         reduce.getStatus().setPhase(TaskStatus.Phase.SORT);
         reduce.getReduceTask().statusUpdate(reduce.getUmbilical());
         if (forPieces != null && bytes.get() < Runtime.getRuntime().maxMemory() / SMALL_PARTITIONS_IN_THE_HEAP) {
-// Hadoop would write it to the disk, only to read it back.
-reduce.getJobConf().setFloat(MRJobConfig.REDUCE_INPUT_BUFFER_PERCENT, 1);
-}
-RawKeyValueIterator records;
+            // Hadoop would write it to the disk, only to read it back.
+            reduce.getJobConf().setFloat(MRJobConfig.REDUCE_INPUT_BUFFER_PERCENT, 1);
+        }
+        RawKeyValueIterator records;
         try {
             records = merger.close();
         } catch (Throwable e) {
