@@ -31,7 +31,7 @@ public final class ComposeCluster implements Cluster {
         this.registrations = new Registrations(configuration());
     }
 
-    /** @param folder where a {@link ComposeService} runs */
+    /** From the folder in which a {@link ComposeService} runs. */
     public static ComposeCluster attach(Path folder, Path sharedFolder) throws IOException {
         if (!Files.exists(home(folder, sharedFolder).configurationFolder())) {
             throw new SandboxException(

@@ -37,7 +37,7 @@ public final class ComposeService {
     private final InetAddress host;
     private final Map<String, Process> daemons = new ConcurrentHashMap<>();
 
-    /** @param memoryMb a node's room for containers */
+    /** The memory is a node's room for containers. */
     public ComposeService(Path folder, Path sharedFolder, int memoryMb) throws IOException {
         this.home = ComposeCluster.home(folder, sharedFolder);
         this.sharedFolder = sharedFolder;
