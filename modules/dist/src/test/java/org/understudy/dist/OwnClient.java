@@ -15,7 +15,6 @@ import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.understudy.core.event.FaultEvent;
 import org.understudy.core.event.JobEvent;
 import org.understudy.core.event.LifeEvent;
-import org.understudy.core.event.PlanEvent;
 import org.understudy.dist.jobs.Script;
 import org.understudy.dist.jobs.Submit;
 import org.understudy.dist.jobs.WitnessReducer;
@@ -68,9 +67,11 @@ record OwnClient(Trial trial, RunningCommand process) {
         ApplicationId application = cluster.latestApplication().orElseThrow();
         String job = application.toString().replace("application", "job");
         JobRecords records = new JobRecords(cluster.fileSystem());
+        // A ledger file that the freeze catches in flight would be written again only after the master's death.
+        var ledger = new org.apache.hadoop.fs.Path("/user/*/.staging/" + job + "/checkpoints/ledger-*");
         client.until(
-                "a checkpoint",
-                () -> records.read(job).events().stream().anyMatch(PlanEvent.Checkpoint.class::isInstance));
+                "a checkpoint in the ledger",
+                () -> Arrays.stream(cluster.fileSystem().globStatus(ledger)).anyMatch(file -> file.getLen() > 0));
 
         Node frozen = cluster.node(trial.arrivals("late").get(0).host());
         frozen.freeze();
