@@ -39,6 +39,7 @@
       <tarfileset dir="${top}" prefix="${name}" includes="scripts,scripts/*.sh,scripts/*.bash"/>
       <tarfileset dir="${top}" prefix="${name}" includes="scripts/*" excludes="scripts/*.*" filemode="755"/>
       <tarfileset dir="${basedir}/src/tarball" prefix="${name}" includes="NOTICE"/>
+      <tarfileset dir="${basedir}/src/tarball" prefix="${name}/lib" includes="licences/**"/>
       <tarfileset dir="${target}" prefix="${name}" includes="understudy.jar"/>
       <tarfileset dir="${basedir}/src/main/resources/META-INF" prefix="${name}/lib"/>
       <tarfileset dir="${sandbox}" prefix="${name}/lib" includes="hdfs-web-pages/**,tez/**"/>

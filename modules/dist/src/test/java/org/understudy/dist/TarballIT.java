@@ -78,6 +78,10 @@ class TarballIT {
                 .filteredOn(jar -> patterns.stream().noneMatch(pattern -> FilenameUtils.wildcardMatch(jar, pattern)))
                 .as("jars that src/tarball/NOTICE lacks")
                 .isEmpty();
+        assertThat(namesIn(unpacked.resolve("lib/licences")))
+                .isNotEmpty()
+                .allSatisfy(
+                        text -> assertThat(unpacked.resolve("NOTICE")).content().contains("lib/licences/" + text));
     }
 
     @Test
