@@ -1,7 +1,8 @@
 <?xml version="1.0"?>
 <!--
-  Two NameNodes, of which one stands by and takes over by itself. Set the three site.* values and hadoop.zk.address,
-  and copy the properties into core-site.xml on every machine, clients included. docs/failover.md has the steps.
+  Two NameNodes, of which one stands by and takes over by itself. Set the three site.* values and hadoop.zk.address.
+  On every machine, clients included, copy the dfs.* properties into hdfs-site.xml and the others into core-site.xml.
+  docs/failover.md has the steps.
 -->
 <configuration>
   <property>
