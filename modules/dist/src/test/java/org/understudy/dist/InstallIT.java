@@ -97,6 +97,36 @@ class InstallIT {
     }
 
     @Test
+    void aUsersJarBeforeTheSwitchDoesNotHideIt() throws IOException {
+        Files.writeString(hadoop, Files.readString(hadoop).replace("echo \"$CLASSPATH", "echo \"/my.jar:$CLASSPATH"));
+
+        assertThat(shell.outputOf(INSTALL, "--switch", "on")).contains("Your jobs run on Understudy");
+    }
+
+    @Test
+    void ofTwoInstallsTheUsersOwnCountsAndEachSaysSo() throws IOException {
+        shell.outputOf(INSTALL, "--all-users", "--switch", "on");
+
+        assertThat(shell.outputOf(INSTALL)).contains("your own jar and switch count", "The switch is off");
+        assertThat(shell.outputOf(INSTALL, "--all-users", "--switch", "on")).contains("your own jar and switch count");
+        assertThat(jobSettings(shell).get(FRAMEWORK)).isEqualTo("yarn");
+    }
+
+    @Test
+    void aCheckoutInstallsItsBuildAndNotAnOlderCopy() throws IOException {
+        Path checkout = machine.resolve("checkout");
+        Path built = Files.createDirectories(checkout.resolve("modules/dist/target"));
+        Files.writeString(built.resolve("understudy.jar"), "new");
+        Files.writeString(checkout.resolve("understudy.jar"), "old");
+        Files.writeString(checkout.resolve("pom.xml"), "");
+        shell.outputOf("cp", "-r", INSTALL.getParent(), checkout);
+
+        shell.outputOf(checkout.resolve("scripts/install"));
+
+        assertThat(home.resolve("." + JAR)).hasContent("new");
+    }
+
+    @Test
     void theSwitchWinsOverASiteFileThatIsReadLater() throws IOException {
         Files.copy(site.resolve("mapred-site.xml"), site.resolve("yarn-site.xml"));
         assertRoundTrip("--switch=on");
