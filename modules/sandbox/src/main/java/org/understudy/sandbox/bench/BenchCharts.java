@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.understudy.sandbox.chart.Charts;
 
-/** A chart for each of the table's main columns. Like the table, they leave out runs without a right answer. */
+/** A chart for each of the table's main columns. Like the table, they leave out runs that do not count. */
 final class BenchCharts {
     /** An engine has one colour in every chart. */
     private static final List<String> COLOURS = Stream.concat(
@@ -26,7 +26,7 @@ final class BenchCharts {
 
     BenchCharts(Path folder, List<RunResult> runs) {
         this.folder = folder;
-        this.runs = runs.stream().filter(RunResult::outputEqual).toList();
+        this.runs = runs.stream().filter(RunResult::counts).toList();
     }
 
     void draw() throws IOException {

@@ -15,6 +15,7 @@ import org.apache.hadoop.mapreduce.MRConfig;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.lib.input.CombineTextInputFormat;
 import org.apache.hadoop.mapreduce.lib.input.FileInputFormat;
+import org.understudy.runtime.client.UnderstudyProvider;
 import org.understudy.sandbox.Build;
 import org.understudy.sandbox.SandboxException;
 import org.understudy.sandbox.cluster.Client;
@@ -124,22 +125,13 @@ public enum Engine {
         Map<String, String> all = new TreeMap<>(this == TEZ ? Tez.addedTo(settings, client) : settings);
         Client equipped = this == TEZ ? Tez.addedTo(client) : client;
         if (isUnderstudy()) {
-            all.put(MRConfig.FRAMEWORK_NAME, "understudy");
+            all.put(MRConfig.FRAMEWORK_NAME, UnderstudyProvider.FRAMEWORK_NAME);
             equipped = client.withClassPath(Build.understudyJar());
         }
         List<String> arguments = new ArrayList<>(program);
         arguments.addAll(Client.options(all));
         arguments.addAll(List.of(input, output));
         return equipped.startJar(jar, arguments.toArray(String[]::new));
-    }
-
-    /** Submits a job by {@code hadoop jar understudy.jar run}, from a client that has nothing of ours. */
-    public static RunningCommand submitByRun(
-            Client client, Path jar, Map<String, String> settings, String input, String output) throws IOException {
-        List<String> arguments = new ArrayList<>(List.of("run"));
-        arguments.addAll(Client.options(settings));
-        arguments.addAll(List.of(jar.toString(), input, output));
-        return client.startJar(Build.understudyJar(), arguments.toArray(String[]::new));
     }
 
     @Override

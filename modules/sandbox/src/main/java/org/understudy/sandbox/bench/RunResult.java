@@ -37,6 +37,11 @@ public record RunResult(
         Map<String, Long> recordCounters,
         List<String> problems) {
 
+    /** Otherwise its figures are not those of its row: it gave no right answer, or its fault never came, say. */
+    boolean counts() {
+        return outputEqual && problems.isEmpty();
+    }
+
     public enum Unfinished {
         FAILED,
         STOPPED

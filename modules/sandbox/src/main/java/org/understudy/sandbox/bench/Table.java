@@ -57,9 +57,9 @@ final class Table {
     List<String> checkpointCosts() {
         List<String> lines = new ArrayList<>();
         for (Row row : runsByRow.keySet()) {
-            List<RunResult> on = correctRuns(row);
-            List<RunResult> off = correctRuns(row.on(Engine.UNDERSTUDY_NO_CHECKPOINTS));
-            if (Engine.named(row.engine()) == Engine.UNDERSTUDY && !on.isEmpty() && !off.isEmpty()) {
+            List<RunResult> on = countedRuns(row);
+            List<RunResult> off = countedRuns(row.on(Engine.UNDERSTUDY_NO_CHECKPOINTS));
+            if (Engine.named(row.engine()) == Engine.UNDERSTUDY && areComparable(on, off)) {
                 double percent = 100 * (medianSeconds(on) / medianSeconds(off) - 1);
                 lines.add(String.format(Locale.ROOT, "Checkpoints change the median of %s by %+.1f%%", row, percent));
             }
@@ -71,9 +71,9 @@ final class Table {
     List<String> growth() {
         List<String> lines = new ArrayList<>();
         for (Row row : runsByRow.keySet()) {
-            List<RunResult> scaled = correctRuns(row);
-            List<RunResult> plain = correctRuns(new Row(row.scenario(), row.engine(), row.variant(), 1));
-            if (row.size() != 1 && !scaled.isEmpty() && !plain.isEmpty()) {
+            List<RunResult> scaled = countedRuns(row);
+            List<RunResult> plain = countedRuns(new Row(row.scenario(), row.engine(), row.variant(), 1));
+            if (row.size() != 1 && areComparable(scaled, plain)) {
                 double ratio = medianSeconds(scaled) / medianSeconds(plain);
                 lines.add(String.format(Locale.ROOT, "%s takes %.2f times as long as size 1", row, ratio));
             }
@@ -82,20 +82,20 @@ final class Table {
     }
 
     private List<String> cells(Row row, List<RunResult> runs) {
-        List<RunResult> correct = correctRuns(row);
+        List<RunResult> counted = countedRuns(row);
         long shared = runs.stream().filter(RunResult::sharedCluster).count();
         return List.of(
                 row.label(),
                 row.engine(),
                 runs.size() + (shared == 0 ? "" : " (" + shared + " shared)"),
-                spread("%.1f", correct.stream().map(RunResult::seconds)),
+                spread("%.1f", counted.stream().map(RunResult::seconds)),
                 ratioToClean(row, Engine.STOCK),
                 Engine.named(row.engine()).isUnderstudy() ? ratioToClean(row, Engine.UNDERSTUDY) : NONE,
                 ratioToTez(row),
-                spread("%.0f", correct.stream().map(RunResult::containerSeconds).filter(Objects::nonNull)),
-                spread("%.1f", correct.stream().map(RunResult::cpuSeconds).filter(Objects::nonNull)),
-                spread("%.1f", correct.stream().map(RunResult::wattHours).filter(Objects::nonNull)),
-                spread("%.3f", correct.stream().map(RunResult::inputRead).filter(Objects::nonNull)),
+                spread("%.0f", counted.stream().map(RunResult::containerSeconds).filter(Objects::nonNull)),
+                spread("%.1f", counted.stream().map(RunResult::cpuSeconds).filter(Objects::nonNull)),
+                spread("%.1f", counted.stream().map(RunResult::wattHours).filter(Objects::nonNull)),
+                spread("%.3f", counted.stream().map(RunResult::inputRead).filter(Objects::nonNull)),
                 spread("%.1f", runs.stream().flatMap(run -> run.secondsToVerdict().stream())),
                 spread("%.0f", runs.stream().map(RunResult::verdicts).filter(Objects::nonNull)),
                 secondsToFree(runs),
@@ -136,19 +136,18 @@ final class Table {
         return run.unfinished() == RunResult.Unfinished.FAILED ? "failed after" : "unfinished at";
     }
 
-    /** The time of a run that gave a wrong answer, or none, means nothing. */
-    private List<RunResult> correctRuns(Row row) {
+    private List<RunResult> countedRuns(Row row) {
         return runsByRow.getOrDefault(row, List.of()).stream()
-                .filter(RunResult::outputEqual)
+                .filter(RunResult::counts)
                 .toList();
     }
 
     private String ratioToClean(Row row, Engine engine) {
-        List<RunResult> runs = correctRuns(row);
+        List<RunResult> runs = countedRuns(row);
         String scenario = Scenario.named(row.scenario()).job().cleanScenario();
-        List<RunResult> clean = correctRuns(new Row(scenario, engine.toString(), row.variant(), row.size()));
+        List<RunResult> clean = countedRuns(new Row(scenario, engine.toString(), row.variant(), row.size()));
         if (clean.isEmpty()) {
-            clean = correctRuns(new Row(scenario, engine.toString(), "", row.size()));
+            clean = countedRuns(new Row(scenario, engine.toString(), "", row.size()));
         }
         return ratio(runs, clean);
     }
@@ -157,16 +156,26 @@ final class Table {
     private String ratioToTez(Row row) {
         String variant = row.variant().replaceAll("(^| )understudy\\.\\S+", "").strip();
         return ratio(
-                correctRuns(row), correctRuns(new Row(row.scenario(), Engine.TEZ.toString(), variant, row.size())));
+                countedRuns(row), countedRuns(new Row(row.scenario(), Engine.TEZ.toString(), variant, row.size())));
     }
 
     private static String ratio(List<RunResult> runs, List<RunResult> others) {
-        if (runs.isEmpty()
-                || others.isEmpty()
+        if (!areComparable(runs, others)
                 || !runs.get(0).input().equals(others.get(0).input())) {
             return NONE;
         }
         return String.format(Locale.ROOT, "%.2f", medianSeconds(runs) / medianSeconds(others));
+    }
+
+    /** A warm cluster is quicker than a fresh one, whatever the engine. */
+    private static boolean areComparable(List<RunResult> runs, List<RunResult> others) {
+        return !runs.isEmpty()
+                && !others.isEmpty()
+                && Stream.concat(runs.stream(), others.stream())
+                                .map(RunResult::sharedCluster)
+                                .distinct()
+                                .count()
+                        == 1;
     }
 
     private static double medianSeconds(List<RunResult> runs) {

@@ -32,7 +32,6 @@ import org.understudy.core.event.LifeEvent;
 import org.understudy.runtime.store.JobRecords;
 import org.understudy.sandbox.Await;
 import org.understudy.sandbox.SandboxException;
-import org.understudy.sandbox.bench.Engine;
 import org.understudy.sandbox.bench.Stage;
 import org.understudy.sandbox.bench.Words;
 import org.understudy.sandbox.cluster.ProcessCluster;
@@ -90,7 +89,7 @@ final class Submitter {
         settings.putAll(PacedJob.loggingTo(new ReadLog(logs.resolve("mappers"))));
 
         long start = System.nanoTime();
-        RunningCommand client = Engine.submitByRun(cluster.client(), jar, settings, Stage.INPUT, output);
+        RunningCommand client = cluster.client().startByRun(jar, settings, Stage.INPUT, output);
         Files.createLink(logs.resolve("client.log"), client.log());
         Process process = client.process();
         process.onExit()

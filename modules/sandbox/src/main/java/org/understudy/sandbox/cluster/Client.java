@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.apache.hadoop.util.RunJar;
+import org.understudy.sandbox.Build;
 
 /** What the {@code hadoop} script is to a real cluster: it runs a main class with Hadoop's jars and configuration. */
 public final class Client {
@@ -81,6 +82,15 @@ public final class Client {
         return start(
                 RunJar.class.getName(),
                 prepend(jar.toString(), List.of(arguments)).toArray(String[]::new));
+    }
+
+    /** {@code hadoop jar understudy.jar run}, which needs nothing of ours on the class path. */
+    public RunningCommand startByRun(Path jar, Map<String, String> settings, String input, String output)
+            throws IOException {
+        List<String> arguments = new ArrayList<>(List.of("run"));
+        arguments.addAll(options(settings));
+        arguments.addAll(List.of(jar.toString(), input, output));
+        return startJar(Build.understudyJar(), arguments.toArray(String[]::new));
     }
 
     public RunningCommand start(String mainClass, String... arguments) throws IOException {

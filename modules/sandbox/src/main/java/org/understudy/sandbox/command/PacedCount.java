@@ -26,7 +26,7 @@ record PacedCount(Cluster cluster, ReadLog reads, String input, String output) {
         settings.putAll(PacedJob.loggingTo(reads));
         settings.putAll(moreSettings);
         Path jar = PacedJob.writeJar(scratch.resolve("paced.jar"));
-        return Engine.submitByRun(cluster.client(), jar, settings, input, output);
+        return cluster.client().startByRun(jar, settings, input, output);
     }
 
     void check(PlainCount expected, long inputBytes) throws IOException {

@@ -103,6 +103,25 @@ class ResultsTest {
     }
 
     @Test
+    void aRunWhoseFaultNeverCameHasNoTime() {
+        RunResult early = changed(run("crash", "understudy", 60, true, 7), false, "the job ended before the fault");
+
+        assertThat(new Table(List.of(early, run("crash", "understudy", 90, true, 7)))
+                        .render()
+                        .replaceAll(" +", " "))
+                .contains("| crash | understudy | 2 | 90.0 |");
+    }
+
+    @Test
+    void aWarmRunIsNotComparedWithAFreshOne() {
+        RunResult warm = changed(run("books", "understudy", 27, true, 7), true);
+        RunResult tez = run("books", "tez", 30, true, 7);
+
+        assertThat(new Table(List.of(warm, tez)).render()).doesNotContain("0.90");
+        assertThat(new Table(List.of(warm, changed(tez, true))).render()).contains("0.90");
+    }
+
+    @Test
     void aJobThatDidNotFinishIsAResult() {
         Table table = new Table(List.of(
                 run("spot", "stock", 300, false, 7, Unfinished.STOPPED, CRASH),
@@ -165,6 +184,26 @@ class ResultsTest {
 
     private static RunResult run(String scenario, String engine, double seconds, boolean equal, long records) {
         return run(scenario, engine, seconds, equal, records, null, CRASH);
+    }
+
+    private static RunResult changed(RunResult run, boolean sharedCluster, String... problems) {
+        return new RunResult(
+                run.row(),
+                run.folder(),
+                run.input(),
+                sharedCluster,
+                run.seconds(),
+                null,
+                null,
+                null,
+                null,
+                run.faults(),
+                null,
+                List.of(),
+                true,
+                null,
+                run.recordCounters(),
+                List.of(problems));
     }
 
     private static RunResult run(Row row, double seconds) {
