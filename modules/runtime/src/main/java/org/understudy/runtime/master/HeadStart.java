@@ -1,13 +1,17 @@
 package org.understudy.runtime.master;
 
+import java.util.concurrent.CompletableFuture;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.service.Service;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.understudy.runtime.store.Daemons;
 import org.understudy.runtime.store.JobRecords;
 
 /**
- * A master starts on one thread, and most of that time goes on loading classes. This loads two large libraries on
- * another, by using them once, so that they are ready when the start gets to them.
+ * A master starts on one thread, and most of that time goes on loading classes. This does some of that work on
+ * others.
  */
 final class HeadStart {
     private static final Logger LOG = LoggerFactory.getLogger(HeadStart.class);
@@ -17,8 +21,19 @@ final class HeadStart {
 
     private HeadStart() {}
 
+    /** Loads two large libraries by using them once, so that they are ready when the start gets to them. */
     static void begin() {
         Daemons.named("head-start").newThread(HeadStart::load).start();
+    }
+
+    /** Hadoop's own call to start the service then returns at once, so whatever needs it must wait for the result. */
+    static CompletableFuture<?> startMeanwhile(@Nullable Service service) {
+        // Hadoop lends a job's own class loader to the shared configuration now and then.
+        return service == null || service.getConfig().getBoolean(MRJobConfig.MAPREDUCE_JOB_CLASSLOADER, false)
+                ? CompletableFuture.completedFuture(null)
+                : CompletableFuture.runAsync(
+                        service::start,
+                        step -> Daemons.named("head-start").newThread(step).start());
     }
 
     private static void load() {

@@ -30,6 +30,7 @@ import org.apache.hadoop.mapreduce.v2.app.rm.preemption.AMPreemptionPolicy;
 import org.apache.hadoop.mapreduce.v2.app.speculate.Speculator;
 import org.apache.hadoop.mapreduce.v2.app.speculate.SpeculatorEvent;
 import org.apache.hadoop.mapreduce.v2.jobhistory.JobHistoryUtils;
+import org.apache.hadoop.service.ServiceStateException;
 import org.apache.hadoop.yarn.api.records.ContainerId;
 import org.apache.hadoop.yarn.event.EventHandler;
 import org.jspecify.annotations.Nullable;
@@ -98,7 +99,14 @@ final class Master extends MRAppMaster {
             getConfig().setInt(HdfsClientConfigKeys.DFS_CLIENT_SOCKET_TIMEOUT_KEY, HISTORY_READ_TIMEOUT_MILLIS);
             getConfig().setInt(CommonConfigurationKeysPublic.IPC_CLIENT_CONNECT_MAX_RETRIES_KEY, 0);
         }
-        super.serviceStart();
+        try {
+            super.serviceStart();
+        } catch (ServiceStateException e) {
+            // If its head start failed, Hadoop only says that a stopped service cannot start.
+            Throwable cause =
+                    getClientService() == null ? null : getClientService().getFailureCause();
+            throw cause == null ? e : new ServiceStateException(cause);
+        }
     }
 
     /** Hadoop asks just before it aborts what earlier masters wrote, which it does if it recovers none of it. */

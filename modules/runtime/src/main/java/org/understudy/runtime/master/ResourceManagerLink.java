@@ -50,6 +50,7 @@ final class ResourceManagerLink extends RMCommunicator implements ContainerAlloc
     private static final Duration EAGER_INTERVAL = Duration.ofMillis(100);
 
     private final Consumer<ContainerAllocatorEvent> attemptRequests;
+    private final CompletableFuture<?> clientServiceStarted;
     private final ContainerAsks asks = new ContainerAsks();
     private final Semaphore wakeUps = new Semaphore(0);
     private final Queue<Runnable> afterNextHeartbeat = new ConcurrentLinkedQueue<>();
@@ -72,6 +73,7 @@ final class ResourceManagerLink extends RMCommunicator implements ContainerAlloc
             Consumer<ContainerAllocatorEvent> attemptRequests) {
         super(clientService, context);
         this.attemptRequests = attemptRequests;
+        this.clientServiceStarted = HeadStart.startMeanwhile(clientService);
     }
 
     /** Hadoop sleeps for one heartbeat interval between its two calls to unregister, and the client waits for that. */
@@ -82,6 +84,13 @@ final class ResourceManagerLink extends RMCommunicator implements ContainerAlloc
         Configuration eager = new Configuration(conf);
         eager.setLong(MRJobConfig.MR_AM_TO_RM_HEARTBEAT_INTERVAL_MS, Math.min(interval, EAGER_INTERVAL.toMillis()));
         super.serviceInit(eager);
+    }
+
+    /** To register, the master needs the addresses of its client service. */
+    @Override
+    protected void serviceStart() throws Exception {
+        clientServiceStarted.get();
+        super.serviceStart();
     }
 
     @Override
