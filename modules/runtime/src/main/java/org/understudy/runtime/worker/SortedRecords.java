@@ -20,6 +20,8 @@ final class SortedRecords implements Closeable {
     private final RawKeyValueIterator merged;
     private final GroupEdges<?> edges;
     private final DataOutputBuffer previousKey = new DataOutputBuffer();
+    private final OwnBuffer key = new OwnBuffer();
+    private final OwnBuffer value = new OwnBuffer();
     private boolean hasRecord;
     private volatile long position;
     private long nextPosition;
@@ -44,11 +46,11 @@ final class SortedRecords implements Closeable {
     }
 
     DataInputBuffer key() throws IOException {
-        return merged.getKey();
+        return key.of(merged.getKey());
     }
 
     DataInputBuffer value() throws IOException {
-        return merged.getValue();
+        return value.of(merged.getValue());
     }
 
     void step() throws IOException {
@@ -61,11 +63,11 @@ final class SortedRecords implements Closeable {
 
     /** Steps, and says whether that left a group. It costs a comparison, which {@link #step} does not. */
     boolean stepLeavesGroup() throws IOException {
-        DataInputBuffer key = merged.getKey();
+        DataInputBuffer last = merged.getKey();
         previousKey.reset();
-        previousKey.write(key.getData(), key.getPosition(), length(key));
+        previousKey.write(last.getData(), last.getPosition(), length(last));
         step();
-        return !hasRecord || edges.liesBetween(previousKey, merged.getKey());
+        return !hasRecord || edges.liesBetween(previousKey, key());
     }
 
     /** From the start of a group, to the first that starts at or after the target. */
@@ -91,6 +93,25 @@ final class SortedRecords implements Closeable {
 
     private static long sizeInFile(DataInputBuffer bytes) {
         return WritableUtils.getVIntSize(length(bytes)) + (long) length(bytes);
+    }
+
+    /**
+     * From a disk Hadoop gives each key and value a buffer of its own, and from memory a slice of a map's whole output.
+     * Code that has only met the first may ignore the offset, and Hadoop's old API lets it read past a slice's end.
+     */
+    private static final class OwnBuffer {
+        private final DataOutputBuffer bytes = new DataOutputBuffer();
+        private final DataInputBuffer copy = new DataInputBuffer();
+
+        DataInputBuffer of(DataInputBuffer field) throws IOException {
+            if (field.getPosition() == 0) {
+                return field;
+            }
+            bytes.reset();
+            bytes.write(field.getData(), field.getPosition(), length(field));
+            copy.reset(bytes.getData(), bytes.getLength());
+            return copy;
+        }
     }
 
     /** Asks the grouping comparator as the job's API does: the old one compares objects, the new one bytes. */

@@ -2,6 +2,7 @@ package org.understudy.runtime.worker;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -10,13 +11,20 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
+import org.apache.hadoop.fs.FSDataOutputStream;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.DataInputBuffer;
 import org.apache.hadoop.io.Text;
 import org.apache.hadoop.io.WritableComparable;
 import org.apache.hadoop.io.WritableComparator;
 import org.apache.hadoop.io.WritableUtils;
+import org.apache.hadoop.mapred.IFile;
 import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.mapred.Merger;
 import org.apache.hadoop.mapred.RawKeyValueIterator;
+import org.apache.hadoop.mapred.Reporter;
+import org.apache.hadoop.mapreduce.task.reduce.InMemoryReader;
 import org.apache.hadoop.util.Progress;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -64,6 +72,45 @@ class KeyRangeTest {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void recordsFromMemoryStartAtOffsetZeroAsThoseFromADiskDo(boolean newApi) throws IOException {
+        JobConf conf = job(newApi);
+        conf.setOutputValueGroupingComparator(IgnoringOffsets.class);
+        ByteArrayOutputStream file = new ByteArrayOutputStream();
+        IFile.Writer<Text, Text> writer =
+                new IFile.Writer<>(conf, new FSDataOutputStream(file, null), Text.class, Text.class, null, null);
+        for (String record : List.of("aax", "bay", "bbz", "ca")) {
+            writer.append(new Text(record.substring(0, 2)), new Text(record.substring(2)));
+        }
+        writer.close();
+        RawKeyValueIterator merged = Merger.merge(
+                conf,
+                FileSystem.getLocal(conf),
+                Text.class,
+                Text.class,
+                new ArrayList<>(List.of(new Merger.Segment<>(
+                        new InMemoryReader<Text, Text>(
+                                null, null, file.toByteArray(), 0, (int) writer.getRawLength(), conf),
+                        true))),
+                10,
+                new Path("unused"),
+                new Text.Comparator(),
+                Reporter.NULL,
+                null,
+                null,
+                null);
+        SortedRecords cursor = new SortedRecords(merged, conf);
+
+        List<List<String>> groups = new ArrayList<>();
+        while (cursor.hasRecord()) {
+            Range oneGroup = new Range(cursor.position(), cursor.position() + 1);
+            groups.add(read(new KeyRange(cursor, oneGroup, TOTAL, PieceClock.endless())));
+        }
+
+        assertThat(groups).containsExactly(List.of("aax"), List.of("bay", "bbz"), List.of("ca"));
+    }
+
     @Test
     void piecesThatLeaveAGapOrOverlapAreFoundOut() {
         assertThat(KeyRange.endOf(List.of(bounds(0, 10), bounds(11, 20)))).isEmpty();
@@ -81,6 +128,13 @@ class KeyRangeTest {
         @SuppressWarnings("rawtypes")
         public int compare(WritableComparable one, WritableComparable other) {
             return ((Text) one).charAt(0) - ((Text) other).charAt(0);
+        }
+    }
+
+    public static class IgnoringOffsets extends ByFirstLetter {
+        @Override
+        public int compare(byte[] one, int from, int length, byte[] other, int otherFrom, int otherLength) {
+            return one[1] - other[1];
         }
     }
 
