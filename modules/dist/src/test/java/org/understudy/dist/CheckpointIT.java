@@ -3,26 +3,34 @@ package org.understudy.dist;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.TaskAttemptID;
 import org.apache.hadoop.mapreduce.TaskType;
 import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
 import org.apache.hadoop.mapreduce.lib.output.SequenceFileOutputFormat;
 import org.apache.hadoop.yarn.api.records.ContainerId;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.understudy.core.event.FaultEvent;
 import org.understudy.core.event.LifeEvent;
 import org.understudy.core.event.PlanEvent;
 import org.understudy.core.piece.Compaction;
 import org.understudy.dist.jobs.SortedVisits;
+import org.understudy.runtime.store.CheckpointStore;
+import org.understudy.runtime.store.DataNodeGuard;
 
 /** Checkpoints of reduces and of jobs without any, and the ledger that outlives a master. */
 class CheckpointIT extends OnEmbeddedCluster {
 
-    @Test
-    void aLostReduceResumesFromCompactedCheckpointsAndItsRestIsShared() throws Exception {
+    @ParameterizedTest(name = "with room in memory for a share of {0}")
+    @ValueSource(strings = {"0.25", "0"})
+    void aLostReduceResumesFromCompactedCheckpointsAndItsRestIsShared(String inMemory) throws Exception {
         Trial trial = visits(20)
+                .with(MRJobConfig.SHUFFLE_MEMORY_LIMIT_PERCENT, inMemory)
                 .with(SortedVisits.GATES, "w2000=late")
                 .with(FileOutputFormat.COMPRESS, true)
                 .file("a", 600);
@@ -165,6 +173,33 @@ class CheckpointIT extends OnEmbeddedCluster {
 
         trial.assertRightAnswer();
         assertThat(trial.reads().get("a 0")).isOne();
+    }
+
+    @Test
+    void briefMapsShareFilesFromWhichANewMasterRestoresEach() throws Exception {
+        int brief = 24;
+        Trial trial = trial().with("understudy.map.divisible", true)
+                .with("understudy.checkpoint.interval", "20s")
+                .with(MRJobConfig.JOB_RUNNING_MAP_LIMIT, 1)
+                .with(MRJobConfig.MR_AM_JOB_RECOVERY_ENABLE, false);
+        for (int file = 0; file < brief; file++) {
+            trial.file("brief" + file, 20);
+        }
+        // The smallest split runs last.
+        Trial.Arrival last = trial.file("last", "WAIT late").submit().awaitArrival("late");
+        CheckpointStore store = CheckpointStore.open(trial.job().getConfiguration(), new DataNodeGuard());
+        Trial.until("the ledger", () -> Trial.savedTasks(store).size() == brief);
+        assertThat(trial.checkpoints()).hasSizeLessThanOrEqualTo(brief / 2);
+
+        cluster.container(ContainerId.newContainerId(last.container().getApplicationAttemptId(), 1))
+                .kill();
+        assertThat(trial.awaitEvent(PlanEvent.LedgerRead.class).pieces()).isEqualTo(brief);
+        trial.open("late");
+
+        trial.assertRightAnswer();
+        Map<String, Integer> reads = trial.reads();
+        reads.remove("last 0");
+        assertThat(reads.values()).containsOnly(1);
     }
 
     /** A divisible secondary sort whose reducer takes that long for each of 3,000 words. */

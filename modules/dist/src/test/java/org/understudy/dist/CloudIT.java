@@ -7,8 +7,6 @@ import java.nio.file.Files;
 import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
-import java.util.stream.Collectors;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.FileUtil;
 import org.apache.hadoop.fs.Path;
@@ -24,13 +22,10 @@ import org.understudy.core.event.FaultEvent;
 import org.understudy.core.event.JobEvent;
 import org.understudy.core.event.LifeEvent;
 import org.understudy.core.event.PlanEvent;
-import org.understudy.core.job.TaskKey;
 import org.understudy.dist.jobs.SlowSumReducer;
-import org.understudy.runtime.protocol.LedgerEntry;
 import org.understudy.runtime.store.CheckpointStore;
 import org.understudy.runtime.store.DataNodeGuard;
 import org.understudy.runtime.store.JobRecords;
-import org.understudy.runtime.store.LedgerFiles;
 import org.understudy.runtime.store.UserFolder;
 import org.understudy.sandbox.Build;
 import org.understudy.sandbox.cluster.Client;
@@ -96,14 +91,14 @@ class CloudIT {
         CheckpointStore store = CheckpointStore.open(trial.job().getConfiguration(), new DataNodeGuard());
 
         Trial.Arrival held = trial.awaitArrival("late");
-        Trial.until("a checkpoint in the ledger", () -> !savedTasks(store).isEmpty());
+        Trial.until("a checkpoint in the ledger", () -> !Trial.savedTasks(store).isEmpty());
         assertThat(s3.pendingUploads()).isEmpty();
         cluster.node(held.host()).kill();
         client.await("kept by checkpoints");
         trial.open("late");
 
         trial.awaitArrival("reduce");
-        Trial.until("checkpoints of both reduces", () -> savedTasks(store).size() == 3);
+        Trial.until("checkpoints of both reduces", () -> Trial.savedTasks(store).size() == 3);
         Trial.until(
                 "the first reduce to commit", () -> s3.fs().globStatus(s3.path("out/*/*/*/*.pendingset")).length > 0);
         assertThat(s3.pendingUploads()).containsExactly("out/part-r-00000");
@@ -171,11 +166,6 @@ class CloudIT {
         hdfs.create(new Path(trial.output, "_SUCCESS")).close();
         FileInputFormat.setInputPaths(trial.job(), trial.input);
         trial.assertSameAsStock();
-    }
-
-    private static Set<TaskKey> savedTasks(CheckpointStore store) throws IOException {
-        return new LedgerFiles(store)
-                .read(store.list().keySet()).stream().map(LedgerEntry::taskKey).collect(Collectors.toSet());
     }
 
     private static <T extends JobEvent> List<T> events(Trial trial, Class<T> type) throws IOException {

@@ -29,7 +29,6 @@ import org.understudy.runtime.protocol.Launch;
 import org.understudy.runtime.store.CheckpointStore;
 import org.understudy.runtime.store.DataNodeGuard;
 import org.understudy.runtime.store.JobRecords;
-import org.understudy.runtime.store.LedgerFiles;
 import org.understudy.runtime.store.NodeHistoryStore;
 import org.understudy.sandbox.cluster.Node;
 import org.understudy.sandbox.cluster.ProcessCluster;
@@ -173,11 +172,11 @@ final class GatedRun {
         Configuration conf = cluster.configuration();
         conf.set(MRJobConfig.MAPREDUCE_JOB_DIR, staging(held.job()).toString());
         CheckpointStore store = CheckpointStore.open(conf, new DataNodeGuard());
-        LedgerFiles ledger = new LedgerFiles(store);
+
         Trial.until(
                 "a checkpoint of " + held.task(),
-                () -> ledger.read(store.list().keySet()).stream()
-                        .anyMatch(entry -> entry.taskKey().toString().equals(held.task())));
+                () -> Trial.savedTasks(store).stream()
+                        .anyMatch(task -> task.toString().equals(held.task())));
     }
 
     private void assertCutAsExpected(String job) throws IOException {

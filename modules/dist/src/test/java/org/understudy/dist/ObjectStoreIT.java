@@ -71,12 +71,12 @@ class ObjectStoreIT {
         assertThat(store.measureRoom().holds(1L << 50, 1L << 50)).isTrue();
         PieceFiles small = piece("small", 1000);
         PieceFiles ofTwoParts = piece("large", 9 << 20);
-        List<Checkpoint> joined = store.join(
-                "joined", List.of(store.save("a", small, () -> {}), store.save("b", ofTwoParts, () -> {})), () -> {});
+        List<Checkpoint> joined =
+                store.join("joined", store.save("both", List.of(small, ofTwoParts), () -> {}), () -> {});
         PieceFiles restored = piece("restored", 0);
         store.restore(joined.get(1), restored, () -> {});
         assertThat(Files.mismatch(restored.data(), ofTwoParts.data())).isNegative();
-        assertThat(store.list()).containsOnlyKeys("a", "b", "joined");
+        assertThat(store.list()).containsOnlyKeys("both", "joined");
 
         // As a worker leaves it that dies in the middle of a save.
         Path checkpoints = new Path(records.path(), "checkpoints");
@@ -85,7 +85,8 @@ class ObjectStoreIT {
         assertThat(s3.pendingUploads()).hasSize(1);
 
         CheckpointStore.deleteUnderUri(job);
-        assertThatThrownBy(() -> store.save("late", small, () -> {})).isInstanceOf(FileNotFoundException.class);
+        assertThatThrownBy(() -> store.save("late", List.of(small), () -> {}))
+                .isInstanceOf(FileNotFoundException.class);
         assertThat(s3.namesIn(checkpoints)).isEmpty();
         assertThat(s3.pendingUploads()).isEmpty();
     }

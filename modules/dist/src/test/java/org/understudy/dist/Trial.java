@@ -14,10 +14,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.jar.JarEntry;
 import java.util.jar.JarOutputStream;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
@@ -37,8 +39,11 @@ import org.apache.hadoop.yarn.api.records.ApplicationAttemptId;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.apache.hadoop.yarn.api.records.ContainerId;
 import org.understudy.core.event.JobEvent;
+import org.understudy.core.job.TaskKey;
 import org.understudy.dist.jobs.Script;
 import org.understudy.dist.jobs.ScriptedMapper;
+import org.understudy.runtime.protocol.LedgerEntry;
+import org.understudy.runtime.store.CheckpointStore;
 import org.understudy.runtime.store.JobRecords;
 import org.understudy.runtime.store.LedgerFiles;
 import org.understudy.sandbox.cluster.Cluster;
@@ -180,6 +185,12 @@ final class Trial {
         return saved().stream()
                 .filter(file -> LedgerFiles.isLedger(file.getPath().getName()))
                 .toList();
+    }
+
+    /** Those of which the written ledger has a checkpoint. */
+    static Set<TaskKey> savedTasks(CheckpointStore store) throws IOException {
+        return new LedgerFiles(store)
+                .read(store.list().keySet()).stream().map(LedgerEntry::taskKey).collect(Collectors.toSet());
     }
 
     private List<FileStatus> saved() throws IOException {

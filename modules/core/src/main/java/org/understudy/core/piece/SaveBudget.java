@@ -2,7 +2,7 @@ package org.understudy.core.piece;
 
 /** Weighs the time that saving some output takes against the work that it protects. Times are in seconds. */
 public final class SaveBudget {
-    /** Up to this size a save costs what any file does, and the checkpoint interval has paid for that. */
+    /** Up to this size a save costs what any file does, and one file an interval is paid for. */
     private static final long SMALL_BYTES = 4 << 20;
 
     private static final double ASSUMED_BYTES_PER_SECOND = 100e6;
@@ -10,9 +10,13 @@ public final class SaveBudget {
 
     private double bytesPerSecond = ASSUMED_BYTES_PER_SECOND;
 
+    public static boolean isSmall(long bytes) {
+        return bytes <= SMALL_BYTES;
+    }
+
     /** Takes a finished save. */
     public void observe(long bytes, double seconds) {
-        if (bytes > SMALL_BYTES && seconds > 0) {
+        if (!isSmall(bytes) && seconds > 0) {
             bytesPerSecond += WEIGHT_OF_NEWEST * (bytes / seconds - bytesPerSecond);
         }
     }
@@ -25,7 +29,7 @@ public final class SaveBudget {
      */
     public boolean allows(long bytes, double work, double failuresPerHour, double exposed) {
         double chanceOfLoss = -Math.expm1(-failuresPerHour * exposed / 3600);
-        return bytes <= SMALL_BYTES
+        return isSmall(bytes)
                 || bytes / bytesPerSecond <= work * Math.max(CheckpointInterval.COST_BUDGET, chanceOfLoss);
     }
 }

@@ -192,13 +192,14 @@ final class BackupPool {
     /** A user who sets the pool, a deadline or a limit of levels counts on a reserve that takes a loss alone. */
     private boolean isIdleBeyondBudget(List<Worker> able) {
         Policy policy = board.policy;
+        double budget = idleBudget(able);
         return policy.backups().isEmpty()
                 && policy.deadline().isEmpty()
                 && policy.levels().isEmpty()
                 && able.stream().allMatch(worker -> worker.isBackup() || worker.node.isProfiled())
                 && members.stream()
-                        .anyMatch(member ->
-                                member.node.standing() != Standing.STRAGGLER && board.speed(member) > idleBudget(able));
+                        .anyMatch(
+                                member -> member.node.standing() != Standing.STRAGGLER && board.speed(member) > budget);
     }
 
     private double idleBudget(List<Worker> able) {

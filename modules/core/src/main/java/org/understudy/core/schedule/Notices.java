@@ -45,6 +45,10 @@ final class Notices {
 
     boolean masterLeaving;
 
+    boolean any() {
+        return masterLeaving || !workers.isEmpty() || nodes.values().stream().anyMatch(node -> !node.lost);
+    }
+
     boolean covers(Worker worker) {
         return workers.containsKey(worker);
     }

@@ -1,5 +1,6 @@
 package org.understudy.core.schedule;
 
+import java.time.Duration;
 import java.util.Optional;
 import org.understudy.core.piece.Partition;
 import org.understudy.core.piece.Range;
@@ -36,6 +37,22 @@ final class Saves {
         return budget.allows(bytes, workSeconds, worker.node.failuresPerHour(), exposed)
                 ? SaveVerdict.WORTHWHILE
                 : SaveVerdict.TOO_COSTLY;
+    }
+
+    /** A map that took less than an interval has not paid for a file, so it waits for the next ones on its worker. */
+    Optional<Duration> waitForCompany(Worker worker, long piece, long bytes, double workSeconds) {
+        Task task = worker.saving.get(piece);
+        if (task == null || !task.done || worker.jvm != Worker.Jvm.SHARED || !SaveBudget.isSmall(bytes)) {
+            return Optional.empty();
+        }
+        // A dropped checkpoint in a shared file may be taken up again, which is safe only if any run of a map will do.
+        if (board.job.mapsMustBeSaved()) {
+            return Optional.empty();
+        }
+        boolean moreToCome =
+                worker.isBusy() && !worker.isLeaving() && board.tasks.waitingMaps.size() > 0 && !board.notices.any();
+        double seconds = moreToCome ? Math.max(0, board.intervalFor(worker) - workSeconds) : 0;
+        return Optional.of(Duration.ofMillis(Math.round(1000 * seconds)));
     }
 
     void observe(Signal.PieceSaved saved) {

@@ -97,6 +97,12 @@ public final class Scheduler {
         return worker == null ? SaveVerdict.NEEDLESS : saves.weigh(worker, piece, bytes, Board.seconds(work));
     }
 
+    /** For an offer that may share a file with others, how long it may wait for them. Changes nothing. */
+    public Optional<Duration> waitForCompany(WorkerName name, long piece, long bytes, Duration work) {
+        return Optional.ofNullable(board.workers.get(name))
+                .flatMap(worker -> saves.waitForCompany(worker, piece, bytes, Board.seconds(work)));
+    }
+
     /** Returns the orders to carry out, in this order. */
     public List<Order> on(Signal signal, Instant now) {
         board.journal.advanceTo(now);

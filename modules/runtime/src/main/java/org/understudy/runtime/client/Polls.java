@@ -1,22 +1,20 @@
 package org.understudy.runtime.client;
 
-import java.util.Arrays;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.Job;
+import org.understudy.runtime.settings.HadoopDefaults;
 
 /** Hadoop's client asks whether its job has ended once a second, or every five if it prints no progress. */
 final class Polls {
     static final int INTERVAL_MILLIS = 250;
-
-    private static final String[] HADOOPS_DEFAULTS = {"mapred-default.xml"};
 
     private Polls() {}
 
     /** An interval that the user or the administrator has chosen stays. */
     static void quicken(Configuration client) {
         for (String key : List.of(Job.PROGRESS_MONITOR_POLL_INTERVAL_KEY, Job.COMPLETION_POLL_INTERVAL_KEY)) {
-            if (Arrays.equals(client.getPropertySources(key), HADOOPS_DEFAULTS)) {
+            if (HadoopDefaults.holdFor(client, key)) {
                 client.setInt(key, INTERVAL_MILLIS);
             }
         }

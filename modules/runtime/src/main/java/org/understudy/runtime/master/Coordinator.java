@@ -325,7 +325,7 @@ final class Coordinator {
                     .join();
         }
         if (heartbeat.reports().stream().anyMatch(Report.SaveOffered.class::isInstance)) {
-            worker.awaitAnswerToOffer(LONGEST_WAIT_FOR_PERMIT);
+            worker.awaitPermit(LONGEST_WAIT_FOR_PERMIT);
         }
         return switch (worker.standing) {
             case FENCED -> new Reply.Fenced();

@@ -1,6 +1,8 @@
 package org.understudy.runtime.master;
 
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -27,16 +29,15 @@ final class PieceResults {
         final Map<Long, Long> digests = new HashMap<>();
         final Map<Long, LedgerEntry> saved = new LinkedHashMap<>();
 
-        /** By name, with their sizes. One stays here, though no piece is in it any more, until it is let go. */
-        final Map<String, Long> files = new HashMap<>();
+        /** One stays here, though no piece is in it any more, until it is let go. */
+        final Set<String> files = new HashSet<>();
     }
 
     private final Map<TaskKey, OfTask> tasks = new HashMap<>();
     private final Map<Long, TaskKey> taskOfUnsaved = new HashMap<>();
     private final Set<TaskKey> changed = new LinkedHashSet<>();
 
-    private long savedBytes;
-    private long savedFiles;
+    private final CheckpointFiles files = new CheckpointFiles();
 
     void finished(TaskKey task, long piece, Wire.Packed counters, long digest) {
         of(task).digests.put(piece, digest);
@@ -83,14 +84,11 @@ final class PieceResults {
         results.saved.put(entry.piece(), entry);
         taskOfUnsaved.remove(entry.piece());
         changed.add(entry.taskKey());
-        Checkpoint checkpoint = entry.checkpoint();
-        long before = results.files.getOrDefault(checkpoint.file(), 0L);
-        long size = Math.max(before, checkpoint.offset() + checkpoint.bytes());
-        savedFiles += results.files.put(checkpoint.file(), size) == null ? 1 : 0;
-        savedBytes += size - before;
+        results.files.add(entry.checkpoint().file());
+        files.hold(entry.taskKey(), entry.checkpoint());
     }
 
-    /** Forgets the task's other pieces, and gives the files that hold none of these. */
+    /** Forgets the task's other pieces, and gives the files that no task needs any more. */
     List<String> keepOnly(TaskKey task, Set<Long> pieces) {
         OfTask results = of(task);
         results.counters.keySet().stream()
@@ -100,12 +98,14 @@ final class PieceResults {
         results.digests.keySet().retainAll(pieces);
         results.saved.keySet().retainAll(pieces);
         Set<String> used = filesInUse(task).keySet();
-        List<String> unused = results.files.keySet().stream()
-                .filter(file -> !used.contains(file))
-                .toList();
-        for (String file : unused) {
-            savedBytes -= Objects.requireNonNull(results.files.remove(file));
-            savedFiles--;
+        List<String> unused = new ArrayList<>();
+        for (String file : List.copyOf(results.files)) {
+            if (!used.contains(file)) {
+                results.files.remove(file);
+                if (files.letGo(task, file)) {
+                    unused.add(file);
+                }
+            }
         }
         if (results.counters.isEmpty()) {
             tasks.remove(task);
@@ -142,11 +142,11 @@ final class PieceResults {
     }
 
     long savedBytes() {
-        return savedBytes;
+        return files.bytes();
     }
 
     long savedFiles() {
-        return savedFiles;
+        return files.count();
     }
 
     long digest(TaskKey task, List<Long> pieces) {

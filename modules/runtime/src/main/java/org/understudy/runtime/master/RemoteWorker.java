@@ -69,6 +69,9 @@ final class RemoteWorker {
     final CompletableFuture<Void> stopped = new CompletableFuture<>();
 
     volatile Standing standing = Standing.IN_SERVICE;
+    /** Whether it has asked the gate for a permit that has yet to come. */
+    volatile boolean atGate;
+
     Instant since;
     int shufflePort = -1;
     boolean ready;
@@ -97,16 +100,17 @@ final class RemoteWorker {
     /** Gives the command's number, counted from 1. */
     synchronized long send(Command command) {
         unacknowledged.add(command);
+        if (command instanceof Command.Save || command instanceof Command.Compact) {
+            atGate = false;
+        }
         notifyAll();
         return acknowledged + unacknowledged.size();
     }
 
-    /** Returns once the worker has been told what to do with a piece that it offered, or the time is up. */
-    synchronized void awaitAnswerToOffer(Duration longest) {
+    /** Returns once the worker is at the gate no more, or the time is up. */
+    synchronized void awaitPermit(Duration longest) {
         long deadline = System.nanoTime() + longest.toNanos();
-        while (unacknowledged.stream()
-                        .noneMatch(command -> command instanceof Command.Save || command instanceof Command.SkipSave)
-                && deadline - System.nanoTime() > 0) {
+        while (atGate && deadline - System.nanoTime() > 0) {
             try {
                 TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
             } catch (InterruptedException e) {

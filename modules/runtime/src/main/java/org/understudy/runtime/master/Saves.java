@@ -11,7 +11,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.understudy.core.job.TaskKey;
 import org.understudy.core.job.WorkerName;
 import org.understudy.core.piece.Compaction;
@@ -30,15 +29,18 @@ final class Saves implements Closeable {
     private static final int FAILURES_OF_A_LOST_STORE = 4;
     private static final Duration LONGEST_OUTAGE = Duration.ofMinutes(1);
 
+    private record Offer(long piece, long bytes, Duration work, long madeAt) {}
+
     /** What one worker has to write to the store. It writes one thing at a time. */
     private static final class Backlog {
-        final List<Report.SaveOffered> offers = new ArrayList<>();
+        final List<Offer> offers = new ArrayList<>();
         final Set<TaskKey> toCompact = new LinkedHashSet<>();
 
         /** Set aside in the cap on room for the write in hand, or -1 if there is none. */
         long writingBytes = -1;
 
         String file = "";
+        List<Long> saving = List.of();
         List<LedgerEntry> compacting = List.of();
     }
 
@@ -70,42 +72,47 @@ final class Saves implements Closeable {
 
     void offered(RemoteWorker worker, Report.SaveOffered offer) {
         Backlog backlog = backlogs.computeIfAbsent(worker, unused -> new Backlog());
-        backlog.offers.add(offer);
+        backlog.offers.add(new Offer(
+                offer.piece(), offer.bytes(), offer.work(), state.journal().now()));
         queue(worker, backlog);
     }
 
-    void saved(RemoteWorker worker, Report.PieceSaved saved) {
-        Checkpoint checkpoint = saved.checkpoint();
-        gate.saved(worker.name, checkpoint.bytes(), saved.took());
+    void saved(RemoteWorker worker, Report.Saved saved) {
+        List<Checkpoint> checkpoints = saved.checkpoints();
+        long bytes = checkpoints.stream().mapToLong(Checkpoint::bytes).sum();
+        gate.saved(worker.name, bytes, saved.took());
         failuresInARow = 0;
         Backlog backlog = endWrite(worker);
-        TaskKey task = state.results().taskOf(saved.piece());
-        Optional<Piece> piece = Stream.ofNullable(task)
-                .flatMap(known -> state.scheduler().pieces(known).stream())
-                .filter(held -> held.id() == saved.piece() && held.state() == Piece.State.SAVING)
-                .findFirst();
-        if (task != null && piece.isPresent()) {
-            ledger.add(state.results()
-                    .entryFor(task, piece.get(), state.scheduler().partition(task), checkpoint));
-            backlog.toCompact.add(task);
-        } else {
-            ledger.discard(checkpoint.file());
+        List<Long> pieces = backlog.saving;
+        boolean needed = false;
+        for (int at = 0; at < pieces.size(); at++) {
+            needed |= enterInLedger(backlog, pieces.get(at), checkpoints.get(at));
         }
-        director.signal(new Signal.PieceSaved(worker.name, saved.piece(), checkpoint.bytes(), saved.took()));
+        if (!needed) {
+            ledger.discard(backlog.file);
+        }
+        Duration each = saved.took().dividedBy(pieces.size());
+        for (int at = 0; at < pieces.size(); at++) {
+            director.signal(new Signal.PieceSaved(
+                    worker.name, pieces.get(at), checkpoints.get(at).bytes(), each));
+        }
         director.reviewEmbargo();
         queue(worker, backlog);
     }
 
-    void notSaved(RemoteWorker worker, Report.PieceNotSaved notSaved) {
-        if (notSaved.storeFull() || (notSaved.hadPermit() && keepsFailing())) {
+    void notSaved(RemoteWorker worker, Report.NotSaved notSaved) {
+        if (notSaved.storeFull() || keepsFailing()) {
             stop(notSaved.reason());
         }
-        // A piece that could not even be offered held no permit.
-        if (notSaved.hadPermit()) {
-            gate.release(worker.name);
-            queue(worker, endWrite(worker));
-        }
-        director.signal(new Signal.PieceNotSaved(worker.name, notSaved.piece()));
+        gate.release(worker.name);
+        Backlog backlog = endWrite(worker);
+        List<Long> pieces = backlog.saving;
+        queue(worker, backlog);
+        giveUp(worker, pieces);
+    }
+
+    void giveUp(RemoteWorker worker, List<Long> pieces) {
+        pieces.forEach(piece -> director.signal(new Signal.PieceNotSaved(worker.name, piece)));
         director.reviewEmbargo();
     }
 
@@ -140,6 +147,23 @@ final class Saves implements Closeable {
         }
     }
 
+    /** False for a piece that was given up while it was being written. */
+    private boolean enterInLedger(Backlog backlog, long id, Checkpoint checkpoint) {
+        TaskKey task = state.results().taskOf(id);
+        if (task == null) {
+            return false;
+        }
+        Optional<Piece> piece = state.scheduler().pieces(task).stream()
+                .filter(held -> held.id() == id && held.state() == Piece.State.SAVING)
+                .findFirst();
+        if (piece.isPresent()) {
+            ledger.add(state.results()
+                    .entryFor(task, piece.get(), state.scheduler().partition(task), checkpoint));
+            backlog.toCompact.add(task);
+        }
+        return piece.isPresent();
+    }
+
     /** Counts a failure. A store under a URI may be gone while the job is not, and reducers may wait for each save. */
     private boolean keepsFailing() {
         long now = state.journal().now();
@@ -162,10 +186,10 @@ final class Saves implements Closeable {
         gate.close();
     }
 
-    /** Turns down what is not worth saving, and asks for a permit if anything is left. */
+    /** Turns down what is not worth saving, and asks for a permit if anything is due. */
     private void queue(RemoteWorker worker, Backlog backlog) {
         boolean awaited = false;
-        for (Report.SaveOffered offer : List.copyOf(backlog.offers)) {
+        for (Offer offer : List.copyOf(backlog.offers)) {
             SaveVerdict verdict = weigh(worker, offer);
             awaited |= verdict == SaveVerdict.AWAITED;
             if (verdict == SaveVerdict.NEEDLESS || verdict == SaveVerdict.TOO_COSTLY) {
@@ -181,10 +205,13 @@ final class Saves implements Closeable {
         if (backlog.writingBytes >= 0) {
             return;
         }
-        if (backlog.offers.isEmpty() && backlog.toCompact.isEmpty()) {
-            gate.release(worker.name);
-        } else {
+        worker.atGate = awaited
+                || !backlog.toCompact.isEmpty()
+                || firstDue(worker, backlog).isPresent();
+        if (worker.atGate) {
             gate.ask(worker.name, awaited);
+        } else {
+            gate.release(worker.name);
         }
     }
 
@@ -198,25 +225,48 @@ final class Saves implements Closeable {
         if (backlog.writingBytes >= 0) {
             return;
         }
-        Optional<Report.SaveOffered> next = backlog.offers.stream()
+        Optional<Offer> next = backlog.offers.stream()
                 .filter(offer -> weigh(worker, offer) == SaveVerdict.AWAITED)
                 .findFirst();
         // A task's files must not pile up behind a worker that always has more to save.
         if (next.isEmpty() && compact(worker, backlog)) {
             return;
         }
-        next = next.or(() -> backlog.offers.stream().findFirst());
-        if (next.isPresent() && !stopped && beginWrite(backlog, next.get().bytes())) {
-            backlog.offers.remove(next.get());
-            backlog.file = "piece-" + next.get().piece();
-            worker.send(new Command.Save(next.get().piece(), backlog.file));
+        List<Offer> together = next.or(() -> firstDue(worker, backlog))
+                .map(due -> withCompany(worker, backlog, due))
+                .orElse(List.of());
+        long bytes = together.stream().mapToLong(Offer::bytes).sum();
+        if (!together.isEmpty() && !stopped && beginWrite(backlog, bytes)) {
+            backlog.offers.removeAll(together);
+            backlog.saving = together.stream().map(Offer::piece).toList();
+            backlog.file = "piece-" + backlog.saving.get(0);
+            worker.send(new Command.Save(backlog.saving, backlog.file));
             return;
         }
-        if (next.isPresent()) {
+        if (!together.isEmpty()) {
             stop("checkpoints may take a quarter of the free room");
         }
         gate.release(name);
         queue(worker, backlog);
+    }
+
+    /** The offer, and the others that may share its file. */
+    private List<Offer> withCompany(RemoteWorker worker, Backlog backlog, Offer due) {
+        if (waitForCompany(worker, due).isEmpty()) {
+            return List.of(due);
+        }
+        return backlog.offers.stream()
+                .filter(offer -> waitForCompany(worker, offer).isPresent())
+                .toList();
+    }
+
+    private Optional<Offer> firstDue(RemoteWorker worker, Backlog backlog) {
+        long now = state.journal().now();
+        return backlog.offers.stream()
+                .filter(offer -> waitForCompany(worker, offer)
+                        .filter(wait -> now - offer.madeAt() < wait.toMillis())
+                        .isEmpty())
+                .findFirst();
     }
 
     private boolean compact(RemoteWorker worker, Backlog backlog) {
@@ -271,7 +321,11 @@ final class Saves implements Closeable {
         return backlog;
     }
 
-    private SaveVerdict weigh(RemoteWorker worker, Report.SaveOffered offer) {
+    private Optional<Duration> waitForCompany(RemoteWorker worker, Offer offer) {
+        return state.scheduler().waitForCompany(worker.name, offer.piece(), offer.bytes(), offer.work());
+    }
+
+    private SaveVerdict weigh(RemoteWorker worker, Offer offer) {
         return state.scheduler().weigh(worker.name, offer.piece(), offer.bytes(), offer.work());
     }
 }

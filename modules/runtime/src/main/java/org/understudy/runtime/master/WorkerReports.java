@@ -3,6 +3,7 @@ package org.understudy.runtime.master;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.hadoop.mapreduce.Counters;
@@ -158,10 +159,12 @@ final class WorkerReports {
         }
         if (report instanceof Report.SaveOffered offer) {
             saves.offered(worker, offer);
-        } else if (report instanceof Report.PieceSaved saved) {
+        } else if (report instanceof Report.Saved saved) {
             saves.saved(worker, saved);
-        } else if (report instanceof Report.PieceNotSaved notSaved) {
+        } else if (report instanceof Report.NotSaved notSaved) {
             saves.notSaved(worker, notSaved);
+        } else if (report instanceof Report.NotOffered notOffered) {
+            saves.giveUp(worker, List.of(notOffered.piece()));
         } else if (report instanceof Report.Compacted compacted) {
             saves.compacted(worker, compacted);
         } else if (work != null) {

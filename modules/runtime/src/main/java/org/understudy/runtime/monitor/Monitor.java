@@ -4,6 +4,7 @@ import org.apache.hadoop.mapreduce.v2.app.MRAppMaster;
 import org.apache.hadoop.mapreduce.v2.app.job.Job;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.understudy.runtime.meter.Heap;
 import org.understudy.runtime.store.Daemons;
 import org.understudy.runtime.store.EventLog;
 
@@ -28,7 +29,7 @@ public final class Monitor {
                 master.getAttemptID().getAttemptId(),
                 log,
                 System::currentTimeMillis,
-                Monitor::freeHeap);
+                Heap::free);
         inBackground("The job has no metrics", () -> JobMetrics.register(job, sampler));
         inBackground("The job has no page of its timeline", () -> PageController.mount(master, sampler));
         return new Monitor(sampler);
@@ -43,12 +44,6 @@ public final class Monitor {
             sampler.expire();
             JobMetrics.publishNow();
         });
-    }
-
-    /** Garbage counts as taken, which errs on the safe side. */
-    private static long freeHeap() {
-        Runtime jvm = Runtime.getRuntime();
-        return jvm.maxMemory() - jvm.totalMemory() + jvm.freeMemory();
     }
 
     /** What these steps use of Hadoop is left out of the check of its seams. */

@@ -55,8 +55,8 @@ public sealed interface Command extends Serializable {
             @Nullable Long restFrom,
             float progress) implements Command {}
 
-    /** The gate's permit for a piece that the worker offered. */
-    record Save(long piece, String file) implements Command {}
+    /** The gate's permit to write these pieces, which the worker offered, into one file. */
+    record Save(List<Long> pieces, String file) implements Command {}
 
     record SkipSave(long piece) implements Command {}
 

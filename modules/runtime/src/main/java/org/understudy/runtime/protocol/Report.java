@@ -25,9 +25,12 @@ public sealed interface Report extends Serializable {
     /** The new places of the checkpoints, in order, or none if they could not be joined. */
     record Compacted(List<Checkpoint> checkpoints) implements Report {}
 
-    record PieceSaved(long piece, Checkpoint checkpoint, Duration took) implements Report {}
+    /** The places of the pieces that it had a permit for, in order. */
+    record Saved(List<Checkpoint> checkpoints, Duration took) implements Report {}
 
-    record PieceNotSaved(long piece, String reason, boolean hadPermit, boolean storeFull) implements Report {}
+    record NotSaved(String reason, boolean storeFull) implements Report {}
+
+    record NotOffered(long piece) implements Report {}
 
     /** {@code counters} are those of the whole task. */
     record Assembled(Wire.Packed counters) implements Report {}

@@ -138,13 +138,25 @@ public final class CheckpointStore {
                 .collect(Collectors.toMap(file -> file.getPath().getName(), FileStatus::getLen));
     }
 
-    public Checkpoint save(String name, PieceFiles output, Progressable progress) throws IOException {
-        try (CheckedOutputStream out = new CheckedOutputStream(create(name, output.bytes(), progress), new CRC32C())) {
-            long indexBytes = Files.copy(output.index(), out);
-            long dataBytes = Files.copy(output.data(), out);
-            return new Checkpoint(
-                    name, 0, indexBytes, dataBytes, out.getChecksum().getValue());
+    /** Writes the outputs into one new file, and gives their places there. */
+    public List<Checkpoint> save(String name, List<PieceFiles> outputs, Progressable progress) throws IOException {
+        long bytes = 0;
+        for (PieceFiles output : outputs) {
+            bytes += output.bytes();
         }
+        List<Checkpoint> saved = new ArrayList<>();
+        long offset = 0;
+        try (CheckedOutputStream out = new CheckedOutputStream(create(name, bytes, progress), new CRC32C())) {
+            for (PieceFiles output : outputs) {
+                out.getChecksum().reset();
+                long indexBytes = Files.copy(output.index(), out);
+                long dataBytes = Files.copy(output.data(), out);
+                saved.add(new Checkpoint(
+                        name, offset, indexBytes, dataBytes, out.getChecksum().getValue()));
+                offset += indexBytes + dataBytes;
+            }
+        }
+        return List.copyOf(saved);
     }
 
     /** Copies the checkpoints into one new file, and gives their places there. Their checksums go with them. */

@@ -20,6 +20,7 @@ import org.apache.hadoop.mapreduce.task.reduce.MergeManagerImpl;
 import org.apache.hadoop.mapreduce.task.reduce.Shuffle;
 import org.jspecify.annotations.Nullable;
 import org.understudy.core.piece.Partition;
+import org.understudy.runtime.settings.HadoopDefaults;
 import org.understudy.runtime.store.Daemons;
 
 /**
@@ -54,15 +55,14 @@ final class AbortableShuffle<K, V> implements ShuffleConsumerPlugin<K, V> {
     /** A job that brings a shuffle of its own keeps it. */
     static void install(JobConf conf) {
         if (conf.get(MRConfig.SHUFFLE_CONSUMER_PLUGIN, Shuffle.class.getName()).equals(Shuffle.class.getName())) {
-            conf.set(MRConfig.SHUFFLE_CONSUMER_PLUGIN, AbortableShuffle.class.getName());
+            Overrides.set(conf, MRConfig.SHUFFLE_CONSUMER_PLUGIN, AbortableShuffle.class.getName());
         }
     }
 
     @Override
     public void init(Context<K, V> given) {
         context = given;
-        // A job that the reducer submits inherits its configuration, and has no jar of ours.
-        given.getJobConf().set(MRConfig.SHUFFLE_CONSUMER_PLUGIN, Shuffle.class.getName());
+        Overrides.undo(given.getJobConf(), MRConfig.SHUFFLE_CONSUMER_PLUGIN);
     }
 
     @Override
@@ -93,7 +93,7 @@ final class AbortableShuffle<K, V> implements ShuffleConsumerPlugin<K, V> {
         reduce.getCopyPhase().complete();
         reduce.getStatus().setPhase(TaskStatus.Phase.SORT);
         reduce.getReduceTask().statusUpdate(reduce.getUmbilical());
-        if (forPieces != null && bytes.get() < Runtime.getRuntime().maxMemory() / SMALL_PARTITIONS_IN_THE_HEAP) {
+        if (forPieces != null && mayStayInMemory(reduce.getJobConf())) {
             // Hadoop would write it to the disk, only to read it back.
             reduce.getJobConf().setFloat(MRJobConfig.REDUCE_INPUT_BUFFER_PERCENT, 1);
         }
@@ -105,6 +105,12 @@ final class AbortableShuffle<K, V> implements ShuffleConsumerPlugin<K, V> {
         }
         plan.throwIfFailed();
         return records;
+    }
+
+    /** Not if someone has chosen how much of the heap a reducer's input may take. */
+    private boolean mayStayInMemory(JobConf conf) {
+        return HadoopDefaults.holdFor(conf, MRJobConfig.REDUCE_INPUT_BUFFER_PERCENT)
+                && bytes.get() < Runtime.getRuntime().maxMemory() / SMALL_PARTITIONS_IN_THE_HEAP;
     }
 
     /** Passes the master's news of maps to the plan, and the plan's bad news back, until every output is here. */

@@ -9,7 +9,6 @@ import org.apache.hadoop.mapred.RawKeyValueIterator;
 import org.apache.hadoop.mapred.ShuffleConsumerPlugin;
 import org.apache.hadoop.mapred.TaskStatus;
 import org.apache.hadoop.mapreduce.MRConfig;
-import org.apache.hadoop.mapreduce.task.reduce.Shuffle;
 import org.jspecify.annotations.Nullable;
 import org.understudy.core.piece.Partition;
 
@@ -31,7 +30,7 @@ final class HeldPartition {
 
     static void install(JobConf conf, Source source) {
         SOURCE.set(source);
-        conf.set(MRConfig.SHUFFLE_CONSUMER_PLUGIN, Plugin.class.getName());
+        Overrides.set(conf, MRConfig.SHUFFLE_CONSUMER_PLUGIN, Plugin.class.getName());
     }
 
     /** Gives the task these records, with nothing to fetch. */
@@ -64,8 +63,7 @@ final class HeldPartition {
         @Override
         public void init(Context<Object, Object> given) {
             context = given;
-            // A job that the reducer submits inherits its configuration, and has no jar of ours.
-            given.getJobConf().set(MRConfig.SHUFFLE_CONSUMER_PLUGIN, Shuffle.class.getName());
+            Overrides.undo(given.getJobConf(), MRConfig.SHUFFLE_CONSUMER_PLUGIN);
         }
 
         @Override

@@ -15,13 +15,14 @@ public final class OwnProcess extends ResourceCalculatorProcessTree {
     }
 
     static void install(JobConf conf) {
-        conf.setIfUnset(MRConfig.RESOURCE_CALCULATOR_PROCESS_TREE, OwnProcess.class.getName());
+        if (conf.get(MRConfig.RESOURCE_CALCULATOR_PROCESS_TREE) == null) {
+            Overrides.set(conf, MRConfig.RESOURCE_CALCULATOR_PROCESS_TREE, OwnProcess.class.getName());
+        }
     }
 
-    /** A job that the task submits inherits its configuration, and has no jar of ours. */
     @Override
     public void initialize() {
-        getConf().unset(MRConfig.RESOURCE_CALCULATOR_PROCESS_TREE);
+        Overrides.undo(getConf(), MRConfig.RESOURCE_CALCULATOR_PROCESS_TREE);
     }
 
     @Override

@@ -37,12 +37,12 @@ final class PieceRun implements Work {
     private final RecordDigest digest = new RecordDigest();
     private volatile @Nullable Tracker tracker;
 
-    PieceRun(Command.RunPiece command, Workbench bench) {
+    PieceRun(Command.RunPiece command, PieceClock clock, Workbench bench) {
         this.command = command;
         this.bench = bench;
         this.task = command.task().unpackInto(command.map() ? new MapTask() : new ReduceTask());
         this.range = new Range(command.start(), command.end());
-        this.clock = new PieceClock(command.limit(), System::nanoTime);
+        this.clock = clock;
         this.umbilical = new PieceUmbilical(bench, false);
     }
 
@@ -54,12 +54,6 @@ final class PieceRun implements Work {
     @Override
     public boolean readsHeldPartition() {
         return !command.map();
-    }
-
-    void endEarly(long piece) {
-        if (piece == command.piece()) {
-            clock.endEarly();
-        }
     }
 
     @Override
@@ -101,7 +95,7 @@ final class PieceRun implements Work {
             return output;
         }
         bench.sortBuffer().fit(conf, 0);
-        PrefixSort.install(conf);
+
         if (command.digested()) {
             digest.install(conf);
         }

@@ -16,6 +16,7 @@ import org.apache.hadoop.util.IndexedSorter;
 import org.apache.hadoop.util.Progressable;
 import org.apache.hadoop.util.QuickSort;
 import org.jspecify.annotations.Nullable;
+import org.understudy.runtime.meter.Heap;
 
 /**
  * Hadoop's own quicksort, run on a number made of each record's partition and first bytes. Every comparison has the
@@ -33,20 +34,23 @@ final class PrefixSort implements Configurable, IndexedSorter {
     private final QuickSort quickSort = new QuickSort();
     private @Nullable Configuration conf;
 
-    /** A job that brings a sorter or a collector of its own keeps it. */
-    static void install(JobConf conf) {
-        if (conf.getNumReduceTasks() > 0
+    /** Says whether it did. A job that brings a sorter or a collector of its own keeps it. */
+    static boolean install(JobConf conf) {
+        boolean stock = conf.getNumReduceTasks() > 0
                 && QuickSort.class.getName().equals(conf.getRaw(MRJobConfig.MAP_SORT_CLASS))
-                && MapOutputBuffer.class.getName().equals(conf.getRaw(MRJobConfig.MAP_OUTPUT_COLLECTOR_CLASS_ATTR))) {
-            conf.set(MRJobConfig.MAP_SORT_CLASS, PrefixSort.class.getName());
+                && MapOutputBuffer.class.getName().equals(conf.getRaw(MRJobConfig.MAP_OUTPUT_COLLECTOR_CLASS_ATTR));
+        if (stock) {
+            Overrides.set(conf, MRJobConfig.MAP_SORT_CLASS, PrefixSort.class.getName());
         }
+        return stock;
     }
 
-    /** A job that the mapper submits inherits its configuration, and has no jar of ours. */
+    /** Hadoop's buffer has read its size by the time that it makes its sorter. */
     @Override
     public void setConf(Configuration given) {
         conf = given;
-        given.set(MRJobConfig.MAP_SORT_CLASS, QuickSort.class.getName());
+        Overrides.undo(given, MRJobConfig.MAP_SORT_CLASS);
+        Overrides.undo(given, MRJobConfig.IO_SORT_MB);
     }
 
     @Override
@@ -71,9 +75,7 @@ final class PrefixSort implements Configurable, IndexedSorter {
     }
 
     private static boolean fitsInHeap(long records) {
-        Runtime heap = Runtime.getRuntime();
-        return records * BYTES_A_RECORD * FREE_HEAP_FOR_EACH_BYTE
-                < heap.maxMemory() - heap.totalMemory() + heap.freeMemory();
+        return records * BYTES_A_RECORD * FREE_HEAP_FOR_EACH_BYTE < Heap.free();
     }
 
     /** Null unless the keys are ordered as plain bytes. */

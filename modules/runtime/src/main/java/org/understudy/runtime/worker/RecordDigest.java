@@ -26,12 +26,10 @@ final class RecordDigest {
     /** Hadoop makes its collector by reflection, on the thread that runs the task. */
     private static final ThreadLocal<RecordDigest> INSTALLED = new ThreadLocal<>();
 
-    private String ownCollectors = "";
     private volatile OptionalLong sum = OptionalLong.empty();
 
     void install(JobConf conf) {
-        ownCollectors = conf.get(COLLECTORS, MapTask.MapOutputBuffer.class.getName());
-        conf.set(COLLECTORS, Collector.class.getName());
+        Overrides.set(conf, COLLECTORS, Collector.class.getName());
         INSTALLED.set(this);
     }
 
@@ -53,9 +51,8 @@ final class RecordDigest {
         @SuppressWarnings("unchecked") // The job's configuration knows its types only by class.
         public void init(Context context) throws IOException, ClassNotFoundException {
             JobConf conf = context.getJobConf();
-            // Also for a job that the mapper submits, which inherits its configuration and has no jar of ours.
-            conf.set(COLLECTORS, digest.ownCollectors);
-            own = firstThatStarts(List.of(conf.getClasses(COLLECTORS)), context);
+            Overrides.undo(conf, COLLECTORS);
+            own = firstThatStarts(List.of(conf.getClasses(COLLECTORS, MapTask.MapOutputBuffer.class)), context);
             try {
                 SerializationFactory serializations = new SerializationFactory(conf);
                 keys = open(serializations.getSerializer((Class<Object>) conf.getMapOutputKeyClass()));

@@ -22,7 +22,6 @@ import org.apache.hadoop.mapreduce.security.TokenCache;
 import org.apache.hadoop.mapreduce.security.token.JobTokenSecretManager;
 import org.apache.http.client.methods.HttpGet;
 import org.understudy.runtime.protocol.Command;
-import org.understudy.runtime.protocol.Report;
 import org.understudy.runtime.store.Daemons;
 import org.understudy.runtime.store.PieceFiles;
 
@@ -54,7 +53,7 @@ final class Salvage {
                 bench.saver().offer(piece, () -> files, Duration.ZERO, () -> {});
                 LocalPieces.discard(files);
             } catch (Exception e) {
-                bench.master().accept(new Report.PieceNotSaved(piece, e.toString(), false, false));
+                bench.saver().cannotOffer(piece, e);
             }
         });
     }

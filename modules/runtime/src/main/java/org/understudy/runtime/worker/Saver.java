@@ -51,18 +51,26 @@ final class Saver {
             offers.put(piece, new Offer(linked, whenSaved));
             master.accept(new Report.SaveOffered(piece, linked.bytes(), work));
         } catch (Exception e) {
-            master.accept(new Report.PieceNotSaved(piece, e.toString(), false, false));
+            cannotOffer(piece, e);
         }
     }
 
+    void cannotOffer(long piece, Exception cause) {
+        LOG.warn("Could not offer piece {}", piece, cause);
+        master.accept(new Report.NotOffered(piece));
+    }
+
     void save(Command.Save command) {
-        Offer offer = Objects.requireNonNull(offers.remove(command.piece()));
+        List<Offer> taken = command.pieces().stream()
+                .map(piece -> Objects.requireNonNull(offers.remove(piece)))
+                .toList();
         inOrder.execute(() -> {
-            Report report = write(command.piece(), command.file(), offer.files());
-            LocalPieces.discard(offer.files());
+            List<PieceFiles> outputs = taken.stream().map(Offer::files).toList();
+            Report report = write(command.file(), outputs);
+            outputs.forEach(LocalPieces::discard);
             master.accept(report);
-            if (report instanceof Report.PieceSaved) {
-                offer.whenSaved().run();
+            if (report instanceof Report.Saved) {
+                taken.forEach(offer -> offer.whenSaved().run());
             }
         });
     }
@@ -86,26 +94,26 @@ final class Saver {
         });
     }
 
-    private Report write(long piece, String file, PieceFiles output) {
+    private Report write(String file, List<PieceFiles> outputs) {
         long started = System.nanoTime();
         String failure = "";
         for (int attempt = 1; attempt <= TRIES; attempt++) {
 
             try {
-                Checkpoint checkpoint = writeOrDelete(file, progress -> store.save(file, output, progress));
-                return new Report.PieceSaved(piece, checkpoint, Duration.ofNanos(System.nanoTime() - started));
+                List<Checkpoint> saved = writeOrDelete(file, progress -> store.save(file, outputs, progress));
+                return new Report.Saved(saved, Duration.ofNanos(System.nanoTime() - started));
             } catch (IOException e) {
-                LOG.warn("Could not save piece {}", piece, e);
+                LOG.warn("Could not save {}", file, e);
                 failure = ExceptionUtils.getRootCauseMessage(e)
                         .lines()
                         .findFirst()
                         .orElse("");
                 if (ExceptionUtils.indexOfType(e, ClusterStorageCapacityExceededException.class) >= 0) {
-                    return new Report.PieceNotSaved(piece, failure, true, true);
+                    return new Report.NotSaved(failure, true);
                 }
             }
         }
-        return new Report.PieceNotSaved(piece, failure, true, false);
+        return new Report.NotSaved(failure, false);
     }
 
     /** Half a file may be what fills the quota that the job's output needs. */

@@ -60,7 +60,10 @@ final class Stitch implements Work {
         if (unreadable.isPresent()) {
             return unreadable;
         }
-        bench.environment().publish(conf);
+        if (command.restFrom() != null) {
+            // Otherwise no mapper or reducer runs.
+            bench.environment().publish(conf);
+        }
         OwnProcess.install(conf);
         if (command.map()) {
             NoInput.forMap(conf);

@@ -63,18 +63,10 @@ final class WholeRun implements Work {
         long started = System.nanoTime();
         JobConf conf = bench.environment().prepare(task);
         Long cuttableBytes = command.cuttableBytes();
-        // Only code that the user has vouched for can both be cut and start a process that reads the file.
-        if (cuttableBytes == null || Settings.MAP_DIVISIBLE.get(conf) == Declaration.TRUE) {
-            bench.environment().publish(conf);
-        }
         if (cuttableBytes != null) {
-            OwnProcess.install(conf);
-            bench.sortBuffer().fit(conf, cuttableBytes);
-        }
-        if (command.map()) {
-            PrefixSort.install(conf);
+            readyDivisibleMap(conf, cuttableBytes);
         } else {
-            AbortableShuffle.install(conf);
+            readyAnyTask(conf);
         }
         boolean watched = command.digested() || (cuttableBytes != null && conf.getNumReduceTasks() > 0);
         TaskUmbilicalProtocol umbilical = watched ? watching(conf) : bench.umbilical();
@@ -91,6 +83,24 @@ final class WholeRun implements Work {
         boolean sorts = command.map() && bench.environment().job().getNumReduceTasks() > 0;
         double share = task.getProgress().get() / (sorts ? READING_SHARE : 1);
         return new Heartbeat.Activity(number, -1, Math.min(1, share), 0);
+    }
+
+    private void readyDivisibleMap(JobConf conf, long inputBytes) throws IOException {
+        // Only code that the user has vouched for can both be cut and start a process that reads the file.
+        if (Settings.MAP_DIVISIBLE.get(conf) == Declaration.TRUE) {
+            bench.environment().publish(conf);
+        }
+        OwnProcess.install(conf);
+        bench.sortBuffer().fit(conf, inputBytes);
+    }
+
+    private void readyAnyTask(JobConf conf) throws IOException {
+        bench.environment().publish(conf);
+        if (command.map()) {
+            PrefixSort.install(conf);
+        } else {
+            AbortableShuffle.install(conf);
+        }
     }
 
     /** The real umbilical. A map's statuses show what buffer the next one needs, and the last gets its digest, if any. */

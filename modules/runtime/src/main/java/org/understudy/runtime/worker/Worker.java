@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -42,7 +43,9 @@ final class Worker {
     private final List<URI> fileSystems;
 
     private volatile @Nullable Numbered current;
-    private @Nullable PieceRun latestPiece;
+    /** Of the latest piece. The piece itself would keep a dropped partition in the heap. */
+    private Map<Long, PieceClock> clockByPiece = Map.of();
+
     private long commandsSeen;
 
     Worker(TaskEnvironment environment, InetSocketAddress masterAddress, InetSocketAddress umbilicalAddress)
@@ -99,7 +102,7 @@ final class Worker {
         for (Command command : reply.commands()) {
             commandsSeen++;
             if (command instanceof Command.EndPiece end) {
-                Optional.ofNullable(latestPiece).ifPresent(piece -> piece.endEarly(end.piece()));
+                Optional.ofNullable(clockByPiece.get(end.piece())).ifPresent(PieceClock::endEarly);
             } else if (command instanceof Command.Save save) {
                 bench.saver().save(save);
             } else if (command instanceof Command.SkipSave skip) {
@@ -120,8 +123,9 @@ final class Worker {
         if (command instanceof Command.RunWhole whole) {
             return new WholeRun(whole, bench);
         } else if (command instanceof Command.RunPiece piece) {
-            latestPiece = new PieceRun(piece, bench);
-            return latestPiece;
+            PieceClock clock = new PieceClock(piece.limit(), System::nanoTime);
+            clockByPiece = Map.of(piece.piece(), clock);
+            return new PieceRun(piece, clock, bench);
         } else if (command instanceof Command.Shuffle shuffle) {
             return new ShuffleRun(shuffle, bench);
         } else if (command instanceof Command.Stitch stitch) {

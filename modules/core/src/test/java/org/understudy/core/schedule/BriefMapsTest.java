@@ -1,0 +1,71 @@
+package org.understudy.core.schedule;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.understudy.core.job.TaskKind.MAP;
+import static org.understudy.core.schedule.Script.map;
+import static org.understudy.core.schedule.Script.only;
+import static org.understudy.core.schedule.Script.worker;
+
+import java.time.Duration;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import org.understudy.core.job.NodeName;
+
+/** Which saves wait to share a file. No cost has been measured, so the interval is 5 s. */
+class BriefMapsTest {
+    private static final Duration BRIEF = Duration.ofSeconds(1);
+
+    @Test
+    void aSmallOutputWaitsUntilAnIntervalAfterItsMapBegan() {
+        Script script = new Script(3, 1, true, true);
+        long piece = finishFirstMap(script);
+
+        assertThat(waitOf(script, piece, 1000, BRIEF)).contains(Duration.ofSeconds(4));
+        assertThat(waitOf(script, piece, 1000, Duration.ofSeconds(6))).contains(Duration.ZERO);
+        assertThat(waitOf(script, piece, 5 << 20, BRIEF)).isEmpty();
+    }
+
+    @Test
+    void nothingWaitsOnceEveryMapHasStarted() {
+        Script script = new Script(2, 1, true, true);
+
+        assertThat(waitOf(script, finishFirstMap(script), 1000, BRIEF)).contains(Duration.ZERO);
+    }
+
+    @Test
+    void nothingWaitsWhileANodeIsUnderNotice() {
+        Script script = new Script(3, 1, true, true);
+        long piece = finishFirstMap(script);
+        script.send(new Signal.NodeRecalled(new NodeName("b", 1), Duration.ofMinutes(1)));
+
+        assertThat(waitOf(script, piece, 1000, BRIEF)).contains(Duration.ZERO);
+    }
+
+    @Test
+    void neitherAPieceOfARunningMapNorAWorkerThatIsNotReusedSharesAFile() {
+        Script cut = new Script(3, 1, true, true);
+        Order.RunPiece piece = only(Order.RunPiece.class, cut.start("a", MAP)).get(0);
+        cut.finish(piece, 1000);
+        Script whole = new Script(3, 1, false, true);
+        Order.RunWhole run = only(Order.RunWhole.class, whole.start("a", MAP)).get(0);
+        whole.send(new Signal.AttemptSucceeded(run.attempt()));
+
+        assertThat(waitOf(cut, piece.piece(), 1000, BRIEF)).isEmpty();
+        assertThat(waitOf(whole, run.saveAs().orElseThrow(), 1000, BRIEF)).isEmpty();
+    }
+
+    private static long finishFirstMap(Script script) {
+        Order.RunPiece run = only(Order.RunPiece.class, script.start("a", MAP)).get(0);
+        while (run.range().end() < Script.LENGTH) {
+            run = only(Order.RunPiece.class, script.finish(run, run.range().end()))
+                    .get(0);
+        }
+        script.finish(run, Script.LENGTH);
+        script.send(new Signal.AttemptSucceeded(map(0, 0)));
+        return run.piece();
+    }
+
+    private static Optional<Duration> waitOf(Script script, long piece, long bytes, Duration work) {
+        return script.scheduler.waitForCompany(worker("a"), piece, bytes, work);
+    }
+}
