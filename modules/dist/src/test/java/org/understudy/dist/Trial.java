@@ -50,7 +50,7 @@ import org.understudy.sandbox.cluster.Cluster;
 
 /** One run of the scripted word count under the switch: its input, its gates, and what must hold at its end. */
 final class Trial {
-    static final Duration PATIENCE = Duration.ofMinutes(3);
+    static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("trial.patience.seconds", 180));
 
     /** Where a task stands at a gate. */
     record Arrival(ContainerId container, String host) {}
@@ -62,6 +62,7 @@ final class Trial {
     private final java.nio.file.Path folder;
     private final Map<String, Integer> words = new TreeMap<>();
     private final List<String> records = new ArrayList<>();
+    private Class<? extends ScriptedMapper> mapper = ScriptedMapper.class;
     private FileSystem home;
     private Job job;
 
@@ -81,6 +82,11 @@ final class Trial {
 
     Trial with(String key, Object value) {
         conf.set(key, value.toString());
+        return this;
+    }
+
+    Trial withMapper(Class<? extends ScriptedMapper> other) {
+        mapper = other;
         return this;
     }
 
@@ -119,7 +125,7 @@ final class Trial {
     Job job() throws IOException {
         if (job == null) {
             job = Job.getInstance(conf, "scripted word count");
-            job.setMapperClass(ScriptedMapper.class);
+            job.setMapperClass(mapper);
             job.setCombinerClass(IntSumReducer.class);
             job.setReducerClass(IntSumReducer.class);
             job.setOutputKeyClass(Text.class);
@@ -322,11 +328,15 @@ final class Trial {
     }
 
     void assertRightWords() throws IOException {
-        assertRightParts();
+        assertRightWordsApartFrom();
+    }
+
+    void assertRightWordsApartFrom(String... others) throws IOException {
+        assertRightParts(others);
         assertThat(home.exists(new Path(output, "_SUCCESS"))).isTrue();
     }
 
-    void assertRightParts() throws IOException {
+    void assertRightParts(String... ignoredWords) throws IOException {
         Map<String, Integer> counted = new TreeMap<>();
         for (FileStatus part : home.globStatus(new Path(output, "part-*"))) {
             try (var in = home.open(part.getPath())) {
@@ -336,6 +346,7 @@ final class Trial {
                         .forEach(pair -> counted.merge(pair[0], Integer.parseInt(pair[1]), Integer::sum));
             }
         }
+        Stream.of(ignoredWords).forEach(counted::remove);
         assertThat(counted).isEqualTo(words);
     }
 

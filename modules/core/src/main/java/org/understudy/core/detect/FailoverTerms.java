@@ -24,6 +24,9 @@ public record FailoverTerms(
         long failureWindowMillis,
         boolean nodeManagersRecover) {
 
+    /** Why silence alone replaces neither a task nor its master. */
+    public static final String OUTSIDE_EFFECTS = "the job's tasks may have outside effects";
+
     /** YARN forgets failures outside the window, so it is for us to keep to {@code masters}. */
     public boolean weBoundRestarts() {
         return failureWindowMillis > 0;
@@ -40,6 +43,6 @@ public record FailoverTerms(
         }
         return repeatable
                 ? Optional.empty()
-                : Optional.of("the job allows no speculation, so its tasks may have outside effects");
+                : Optional.of(OUTSIDE_EFFECTS);
     }
 }

@@ -1,5 +1,6 @@
 package org.understudy.core.piece;
 
+import java.util.Objects;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -46,6 +47,12 @@ public final class TaskLedger {
         if (!insert(new Piece(id, range, worker, State.RUNNING))) {
             throw new IllegalStateException("Piece " + id + " at " + range + " does not fit among " + pieces);
         }
+    }
+
+    /** Lengthens a running piece into the gap that follows it. */
+    public void extend(long id, long end) {
+        Piece piece = pieces.remove(require(id, State.RUNNING));
+        begin(id, new Range(piece.range().start(), end), Objects.requireNonNull(piece.holder()));
     }
 
     /** Takes up a checkpoint of an earlier master, unless its place is taken. */

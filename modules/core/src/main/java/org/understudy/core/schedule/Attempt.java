@@ -40,6 +40,9 @@ final class Attempt {
     /** It came after its task's success while a copy was on order, so it may be that copy. */
     boolean maybeLateCopy;
 
+    /** It is left running on a silent worker, and its task waits for another as if it had been lost. */
+    boolean presumedLost;
+
     Attempt(AttemptKey key, Task task, double now) {
         this.key = key;
         this.task = task;

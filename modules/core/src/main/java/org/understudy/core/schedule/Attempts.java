@@ -1,5 +1,6 @@
 package org.understudy.core.schedule;
 
+import org.understudy.core.event.LifeEvent;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -88,6 +89,29 @@ final class Attempts {
         }
     }
 
+    /** The task starts again as on stock Hadoop, and the phase learns from it. */
+    void isolate(TaskKey key) {
+        Task task = board.tasks.get(key);
+        if (task.done) {
+            return;
+        }
+        if (!task.needsOwnJvm && board.isDivisible(key.kind()) && board.sharing.countFailure(key.kind(), board.tasks.finished(key.kind()))) {
+            board.journal.log(new LifeEvent.Warning(
+                    board.journal.at(),
+                    "from now on each " + (task.isMap() ? "map" : "reduce")
+                            + " runs whole, in a JVM of its own, because " + key
+                            + " failed in a piece or a reused JVM"));
+        }
+        task.needsOwnJvm = true;
+        dismissCrew(task);
+        task.ledger.clear();
+        Attempt homed = task.first(Attempt.State.HOMED);
+        if (homed != null) {
+            kill(homed, "the task starts again whole, in a JVM of its own");
+        }
+        board.tasks.refile(task);
+    }
+
     void givenUp(TaskKey key) {
         Task task = board.tasks.get(key);
         complete(task);
@@ -116,7 +140,7 @@ final class Attempts {
             attempt.saveAs = OptionalLong.of(board.newPiece());
         }
         attempt.onProvenNode = worker.node.isProfiled() && !board.seemsSlow(worker);
-        worker.jvm = board.isDivisible(task.key.kind()) ? Worker.Jvm.SHARED : Worker.Jvm.SPENT;
+        worker.jvm = board.isDivisible(task.key.kind()) && !task.needsOwnJvm ? Worker.Jvm.SHARED : Worker.Jvm.SPENT;
         worker.attempt = attempt;
         board.workers.occupy(worker);
         OptionalLong cuttableBytes =

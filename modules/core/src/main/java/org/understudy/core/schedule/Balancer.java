@@ -183,12 +183,17 @@ final class Balancer {
                 .finish();
         for (Worker worker : group) {
             Run run = worker.run;
-            boolean overlong = forecast.pieceLeft(worker) > ideal + SECONDS_WORTH_ENDING_A_PIECE;
+            boolean overlong = forecast.pieceLeft(worker) > ideal + secondsWorthEndingAPiece();
             if (run != null && overlong && !run.ending && !run.share.pinned() && run.bytesRead() > 0) {
                 pieces.end(worker);
                 tailExpectedUntil = board.now() + SECONDS_WORTH_ENDING_A_PIECE;
             }
         }
+    }
+
+    /** A costly set-up is paid for certain, so the tail must be long enough for the next plan to be sure to move it. */
+    private double secondsWorthEndingAPiece() {
+        return SECONDS_WORTH_ENDING_A_PIECE + (forecast.setupCost() > 0 ? 1.5 * forecast.shortestShare() : 0);
     }
 
     private static double target(Worker worker, List<Worker> takers, Division division) {

@@ -1,5 +1,8 @@
 package org.understudy.core.schedule;
 
+import java.util.Map;
+import java.util.Objects;
+import org.understudy.core.piece.SetupCost;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -22,10 +25,13 @@ final class Board {
     final Notices notices = new Notices();
     final StragglerDetector detector;
     final CheckpointInterval interval = new CheckpointInterval();
+    final JvmSharing sharing = new JvmSharing();
+    private final Map<TaskKind, SetupCost> setupCosts =
+            Map.of(TaskKind.MAP, new SetupCost(), TaskKind.REDUCE, new SetupCost());
 
     /** Maps that could be cut, but must not be any more. */
     final Set<Task> uncut = new HashSet<>();
-    /** The kinds of task that the user allows to run twice, though they are neither divisible nor speculative. */
+    /** The kinds of task that are known to have no outside effects, though they are not divisible. */
     final Set<TaskKind> declaredRepeatable = EnumSet.noneOf(TaskKind.class);
 
     boolean saving;
@@ -102,12 +108,21 @@ final class Board {
         return kind == TaskKind.MAP ? mapsDivisible : job.reducePhase().divisible();
     }
 
-    boolean isRepeatable(TaskKind kind) {
+    boolean mayRunTwice(TaskKind kind) {
         return job.phase(kind).speculative() || job.phase(kind).divisible() || declaredRepeatable.contains(kind);
     }
 
+    SetupCost setupCost(TaskKind kind) {
+        return Objects.requireNonNull(setupCosts.get(kind));
+    }
+
+    /** How long a piece must run to pay for that set-up cost. A user who sets the interval has accepted the cost. */
+    double shortestPiece(double setupCost) {
+        return policy.checkpointInterval().isPresent() ? 0 : SetupCost.shortestPiece(setupCost);
+    }
+
     boolean isCuttable(Task task) {
-        return mapsDivisible && task.input.cuttable() && !uncut.contains(task);
+        return mapsDivisible && task.input.cuttable() && !uncut.contains(task) && !task.needsOwnJvm;
     }
 
     /** Whether there is input that could go from one worker to another. */
@@ -115,7 +130,14 @@ final class Board {
         return saving && mapsDivisible && tasks.unfinishedCuttable() > 0;
     }
 
+    /** Whether the worker could start the next waiting task of this kind. */
     boolean canRun(Worker worker, TaskKind kind) {
+        boolean shared = isDivisible(kind) && !sharing.isRefused(kind) && !tasks.anyWaitsForOwnJvm(kind);
+        return fits(worker, kind) && (shared || worker.jvm == Worker.Jvm.UNUSED);
+    }
+
+    /** Whether the worker could help with a task of this kind that runs as pieces. */
+    boolean canHelp(Worker worker, TaskKind kind) {
         return fits(worker, kind) && (isDivisible(kind) || worker.jvm == Worker.Jvm.UNUSED);
     }
 
@@ -125,7 +147,7 @@ final class Board {
     }
 
     boolean canTakeShares(Worker worker) {
-        return worker.isDependable() && !worker.runsWhole() && worker.shift == null && canRun(worker, TaskKind.MAP);
+        return worker.isDependable() && !worker.runsWhole() && worker.shift == null && canHelp(worker, TaskKind.MAP);
     }
 
     int freeSlots(TaskKind kind) {

@@ -36,7 +36,10 @@ final class Copier {
                 replaceEarly(worker, attempt);
                 continue;
             }
-            if (attempt == null || !isBeyondHelp(worker, attempt) || worker.node.standing() == Standing.NORMAL) {
+            if (attempt == null
+                    || attempt.presumedLost
+                    || !isBeyondHelp(worker, attempt)
+                    || worker.node.standing() == Standing.NORMAL) {
                 continue;
             }
             if (Double.isNaN(attempt.slowFrom)) {
@@ -68,6 +71,7 @@ final class Copier {
         for (Task task : board.tasks.waitingCopies) {
             TaskKind kind = task.key.kind();
             if (board.canRun(worker, kind)
+                    && (!task.needsOwnJvm || worker.jvm == Worker.Jvm.UNUSED)
                     && board.freeSlots(kind) > 0
                     && isWanted(task)
                     && (task.copying == Copying.WANTED || worker.node.isProfiled())
@@ -82,7 +86,10 @@ final class Copier {
 
     private void replaceEarly(Worker worker, Attempt attempt) {
         Task task = attempt.task;
-        if (task.copying == Copying.ORDERED || task.started().size() > 1 || !willBeCutOff(worker, attempt)) {
+        if (task.copying == Copying.ORDERED
+                || task.started().size() > 1
+                || board.now() < task.noCopyBefore
+                || !willBeCutOff(worker, attempt)) {
             return;
         }
         if (task.first(Attempt.State.WAITING) != null) {
@@ -105,7 +112,7 @@ final class Copier {
             left = Math.min(left, (1 - done) * attempt.task.size() * attempt.task.cost / board.speed(worker));
         }
         return uncuttable
-                && board.isRepeatable(attempt.task.key.kind())
+                && board.mayRunTwice(attempt.task.key.kind())
                 && !board.notices.masterLeaving
                 && left > SECONDS_TO_SHOW_SPEED
                 && board.now() + left + SECONDS_TO_LEAVE > board.notices.end(worker);

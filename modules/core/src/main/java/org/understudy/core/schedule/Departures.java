@@ -183,7 +183,7 @@ final class Departures {
     /** A task that must not run twice has every moment that YARN leaves it: the notice may yet be extended. */
     private boolean mayBeEvicted(Worker worker) {
         Attempt attempt = worker.attempt;
-        return attempt == null || attempt.state != Attempt.State.WHOLE || board.isRepeatable(attempt.task.key.kind());
+        return attempt == null || attempt.state != Attempt.State.WHOLE || board.mayRunTwice(attempt.task.key.kind());
     }
 
     private List<Worker> workersOn(NodeName node) {

@@ -138,6 +138,7 @@ final class Dispatcher {
         if (task == null || !board.canRun(worker, MAP)) {
             return false;
         }
+        task.needsOwnJvm |= board.sharing.isRefused(MAP) && !task.hasPieces();
         if (runsInPieces(task, worker)) {
             pool.engage(worker, Worker.Duty.ENGAGED);
             attempts.home(worker, task);
@@ -156,7 +157,7 @@ final class Dispatcher {
         if (!board.isCuttable(task)) {
             return false;
         }
-        if (!task.ledger.pieces().isEmpty() || task.crew.stream().anyMatch(member -> member.worksOn(task))) {
+        if (task.hasPieces()) {
             return true;
         }
         boolean brief = worker.node.measuredSpeed() > 0

@@ -1,5 +1,7 @@
 package org.understudy.core.schedule;
 
+import org.understudy.core.job.AttemptKey;
+import java.util.Optional;
 import java.util.Comparator;
 import java.util.Map;
 import java.util.Objects;
@@ -50,7 +52,10 @@ final class Evacuation {
             Task.Output output = Objects.requireNonNull(task.output);
             if (!task.ledger.isSaved()) {
                 boolean wanted = board.saving && canFetch(task, output, rescue);
-                fetching = fetching && (!wanted || fetch(task, output, rescue));
+                if (fetching && wanted) {
+                    fetching = fetch(task, output.attempt()).isPresent();
+                    rescue.fetches += fetching ? 1 : 0;
+                }
                 saving |= wanted || task.ledger.bytesIn(Piece.State.SAVING) > 0;
             } else if (moving && board.now() - rescue.movedAt >= MOVE_PATIENCE) {
                 moved += Double.isInfinite(rescue.movedAt) ? 1 : 0;
@@ -69,21 +74,18 @@ final class Evacuation {
         return !output.inherited() && rescue.fetches < MOST_FETCHES && task.ledger.bytesIn(Piece.State.SAVING) == 0;
     }
 
-    /** False if no worker can take it on for now. */
-    private boolean fetch(Task task, Task.Output output, Notices.Rescue rescue) {
-        Worker worker = board.workers.all().stream()
+    /** Has a worker copy the attempt's output from its node into the store. Empty if none can for now. */
+    Optional<Worker> fetch(Task task, AttemptKey attempt) {
+        Optional<Worker> chosen = board.workers.all().stream()
                 .filter(candidate -> candidate.isDependable() && candidate.saving.size() < MOST_SAVES_A_WORKER)
                 .min(Comparator.comparingInt((Worker candidate) -> candidate.saving.size())
-                        .thenComparing(Worker::isBusy))
-                .orElse(null);
-        if (worker == null) {
-            return false;
-        }
-        long piece = board.newPiece();
-        rescue.fetches++;
-        attempts.recordWhole(task, piece, worker);
-        board.order(new Order.FetchOutput(worker.name, output.attempt(), piece));
-        return true;
+                        .thenComparing(Worker::isBusy));
+        chosen.ifPresent(worker -> {
+            long piece = board.newPiece();
+            attempts.recordWhole(task, piece, worker);
+            board.order(new Order.FetchOutput(worker.name, attempt, piece));
+        });
+        return chosen;
     }
 
     private boolean aReduceNeedsOutput() {

@@ -21,6 +21,7 @@ final class Forecast {
     private Queue<Ranked> earliestFirst = new PriorityQueue<>();
     private Queue<Ranked> latestFirst = new PriorityQueue<>();
     private double mapsEndAt = Double.POSITIVE_INFINITY;
+    private boolean anyFarSlower;
 
     /** A worker's place in a heap, as of the last review. */
     private record Ranked(Worker worker, double rank) implements Comparable<Ranked> {
@@ -39,7 +40,9 @@ final class Forecast {
         double work = board.tasks.waitingMaps.bytes();
         double speeds = 0;
         double longestFixed = 0;
+        anyFarSlower = false;
         for (Worker worker : board.workers.all()) {
+            anyFarSlower |= worker.run != null && worker.node.isProfiled() && board.detector.isFarSlower(worker.node);
             boolean sharer = board.canTakeShares(worker);
             if (worker.runsReduce() || (worker.isSpare() && (!sharer || worker.duty == Worker.Duty.RESERVE))) {
                 continue;
@@ -119,9 +122,18 @@ final class Forecast {
         return work / workers.stream().mapToDouble(board::speed).sum();
     }
 
-    /** A share that takes less than this is not worth the piece that it needs. */
+    /**
+     * A share that takes less than this is not worth the piece that it needs. The job's set-up must stay within the
+     * checkpoint budget, except where a slow node or a fault would cost far more.
+     */
     double shortestShare() {
-        return Math.max(0.6, 4 * board.interval.fixedCost());
+        double seconds = Math.max(0.6, 4 * (board.interval.fixedCost() + setupCost()));
+        return anyFarSlower || board.faulted ? seconds : Math.max(seconds, board.shortestPiece(setupCost()));
+    }
+
+    /** What each further piece of a map costs in the job's own code. */
+    double setupCost() {
+        return board.setupCost(TaskKind.MAP).typical();
     }
 
     Processor processor(Worker worker, double busyFor, boolean local) {
@@ -129,7 +141,7 @@ final class Forecast {
         double communication = perByte * worker.node.communicationShare();
         double setUp = worker.jvm == Worker.Jvm.UNUSED ? COLD_START_SECONDS : board.interval.fixedCost();
         return new Processor(
-                busyFor + setUp, local ? communication : communication * REMOTE_READ_FACTOR, perByte - communication);
+                busyFor + setUp + setupCost(), local ? communication : communication * REMOTE_READ_FACTOR, perByte - communication);
     }
 
     NodeShare describe(Worker worker, long bytes) {

@@ -34,6 +34,9 @@ public sealed interface Order {
     record RunPiece(WorkerName worker, AttemptKey attempt, long piece, Range range, Duration limit, boolean save)
             implements Order {}
 
+    /** Lets a running piece read on to {@code end}. It may have ended already, and then its report says where. */
+    record ExtendPiece(WorkerName worker, long piece, long end) implements Order {}
+
     /** Has the piece finish at its next record. */
     record EndPiece(WorkerName worker, long piece) implements Order {}
 

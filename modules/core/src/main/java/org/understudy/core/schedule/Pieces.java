@@ -38,9 +38,9 @@ final class Pieces {
                 start(worker, worker.shares.remove(at), NO_LIMIT);
                 return true;
             }
-            double interval = board.intervalFor(worker);
+            double interval = Math.max(board.intervalFor(worker), board.shortestPiece(forecast.setupCost()));
             long bytes = board.detector.knowsSpeeds()
-                    ? Math.max(worker.leastPieceBytes, (long) Math.ceil(board.speed(worker) * interval / task.cost))
+                    ? Math.max(worker.leastPieceBytes, bytesIn(interval, worker, task))
                     : Math.max(SMALLEST_FIRST_PIECE, task.size() / FIRST_PIECES_IN_A_TASK);
             double limit = worker.node.isProfiled() ? interval * OVERRUN : interval;
             // A first piece is a guess, and not worth an assembly if it is most of the task.
@@ -82,6 +82,30 @@ final class Pieces {
                 range.start(),
                 range.end(),
                 recovery));
+    }
+
+    /**
+     * Gives a piece whose set-up proves costly enough input to pay for it, from what its worker would have read next.
+     * The worker lengthens the piece's time by itself.
+     */
+    void setupMeasured(Worker worker, Run run, double cost) {
+        run.setupCost = cost;
+        double seconds = board.shortestPiece(cost);
+        if (seconds == 0 || run.ending || run.abandoned || worker.shares.isEmpty()) {
+            return;
+        }
+        Share next = worker.shares.get(0);
+        long wanted = board.detector.knowsSpeeds() ? bytesIn(seconds, worker, next.task()) : next.task().size();
+        long lacking = wanted - run.share.range().length();
+        if (lacking > 0 && run.share.continuesInto(next)) {
+            run.share = run.share.joinedTo(worker.cutFront(0, lacking, wanted / 5));
+            next.task().ledger.extend(run.piece, run.share.range().end());
+            board.order(new Order.ExtendPiece(worker.name, run.piece, run.share.range().end()));
+        }
+    }
+
+    private long bytesIn(double seconds, Worker worker, Task task) {
+        return (long) Math.ceil(board.speed(worker) * seconds / task.cost);
     }
 
     void end(Worker worker) {
@@ -216,7 +240,10 @@ final class Pieces {
             board.wakeCrew(task);
         } else if (home != null && task.ledger.canAssembleAt(home.name)) {
             board.workers.wake(home);
-            if (board.saving && board.tasks.waitingMaps.size() == 0 && forecast.pieceLeft(home) > WAIT_WORTH_A_PIECE) {
+            if (board.saving
+                    && board.tasks.waitingMaps.size() == 0
+                    && forecast.setupCost() == 0
+                    && forecast.pieceLeft(home) > WAIT_WORTH_A_PIECE) {
                 end(home);
             }
         }

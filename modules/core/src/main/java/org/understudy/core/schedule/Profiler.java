@@ -77,9 +77,12 @@ final class Profiler {
         }
     }
 
-    /** Notes who can lend input for a probe, and ends the pieces of doubted nodes so that they can be checked. */
+    /**
+     * Notes who can lend input for a probe, and ends the pieces of doubted nodes so that they can be checked. A job
+     * whose set-up is costly gets no probes, because each would pay for it.
+     */
     void review() {
-        if (!board.canShare()) {
+        if (!board.canShare() || forecast.setupCost() > 0) {
             lenders = List.of();
             return;
         }

@@ -71,7 +71,7 @@ final class ReduceShares {
     /** The attempt that the spare worker should help, if any. */
     @Nullable
     Attempt neediest(Worker worker) {
-        if (behind.isEmpty() || !board.canRun(worker, TaskKind.REDUCE) || board.freeSlots(TaskKind.REDUCE) <= 0) {
+        if (behind.isEmpty() || !board.canHelp(worker, TaskKind.REDUCE) || board.freeSlots(TaskKind.REDUCE) <= 0) {
             return null;
         }
         double speed = board.detector.relativeSpeed(worker.node);
@@ -141,7 +141,7 @@ final class ReduceShares {
         Shift shift = Objects.requireNonNull(member.shift);
         return shift.share != null
                 && shift.share.end() - shift.bytesLeft() / 2 >= cursor
-                && secondsLeft(member) > 2 * SHORTEST_SHARE_SECONDS;
+                && secondsLeft(member) > 2 * (SHORTEST_SHARE_SECONDS + setupCost());
     }
 
     /** Members that are still fetching count in the plan, and their part waits at the end of what the worker keeps. */
@@ -222,15 +222,20 @@ final class ReduceShares {
     private Processor processor(Worker member) {
         Shift shift = Objects.requireNonNull(member.shift);
         double fetching = shift.since + shift.task().reduction().shuffleSeconds - board.now();
-        return new Processor(shift.state == State.SHUFFLING ? Math.max(1, fetching) : 0, 0, 1 / rate(member));
+        double wait = shift.state == State.SHUFFLING ? Math.max(1, fetching) : 0;
+        return new Processor(wait + setupCost(), 0, 1 / rate(member));
     }
 
-    private static Processor newcomer(Task task, double relativeSpeed, double startSeconds) {
+    private Processor newcomer(Task task, double relativeSpeed, double startSeconds) {
         Reduction reduction = task.reduction();
         return new Processor(
-                startSeconds + Forecast.COLD_START_SECONDS + reduction.shuffleSeconds,
+                startSeconds + Forecast.COLD_START_SECONDS + reduction.shuffleSeconds + setupCost(),
                 0,
                 1 / (reduction.rate * relativeSpeed));
+    }
+
+    private double setupCost() {
+        return board.setupCost(TaskKind.REDUCE).typical();
     }
 
     private double secondsLeft(Worker member) {

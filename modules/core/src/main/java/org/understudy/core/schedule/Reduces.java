@@ -1,5 +1,6 @@
 package org.understudy.core.schedule;
 
+import org.understudy.core.job.TaskKind;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
@@ -34,7 +35,8 @@ final class Reduces {
 
     /** Without checkpoints, to make or to resume from, cutting would gain nothing. */
     void start(Worker home, Task task) {
-        if (!board.reducesCuttable || (!board.saving && task.ledger.pieces().isEmpty())) {
+        task.needsOwnJvm |= board.sharing.isRefused(TaskKind.REDUCE) && !task.hasPieces();
+        if (!board.reducesCuttable || task.needsOwnJvm || (!board.saving && task.ledger.pieces().isEmpty())) {
             attempts.runWhole(home, task);
             return;
         }
@@ -249,7 +251,10 @@ final class Reduces {
         shift.piece = board.newPiece();
         shift.position = range.start();
         shift.ending = false;
-        Duration limit = Duration.ofMillis(Math.round(1000 * board.intervalFor(worker)));
+        double seconds = Math.max(
+                board.intervalFor(worker),
+                board.shortestPiece(board.setupCost(TaskKind.REDUCE).typical()));
+        Duration limit = Duration.ofMillis(Math.round(1000 * seconds));
         pieces.begin(worker, shift.attempt, shift.piece, range, limit, board.saving, 0);
         return true;
     }

@@ -5,12 +5,16 @@ import org.jspecify.annotations.Nullable;
 /** A piece that a worker is running. */
 final class Run {
     final long piece;
-    final Share share;
+    Share share;
     final boolean saved;
     final boolean coldStart;
 
     long position;
     boolean ending;
+
+    /** The seconds that it has so far spent in the job's own set-up. */
+    double setupCost;
+
     /** The ledger has given it up, and the worker is merely busy until it ends. */
     boolean abandoned;
     /** For a probe: the worker from whose share it was taken, and who gets back what is left. */

@@ -19,8 +19,8 @@ import org.understudy.core.piece.SaveVerdict;
 
 /**
  * Decides which worker does what. Signals go in and orders come out; the same signals at the same times always give
- * the same orders. A signal looks at a handful of workers at most, and only the periodic review looks at all. Not
- * thread-safe.
+ * the same orders. A signal about one worker or attempt looks at a handful of workers at most. The periodic review, and
+ * signals about a node or the whole job, look at all. Not thread-safe.
  */
 public final class Scheduler {
     private static final double REVIEW_SECONDS = 0.25;
@@ -41,6 +41,7 @@ public final class Scheduler {
     private final Reduces reduces;
     private final Saves saves;
     private final Departures departures;
+    private final SilentAttempts silentAttempts;
     private final Dispatcher dispatcher;
     private double nextReview;
 
@@ -59,7 +60,9 @@ public final class Scheduler {
         saves = new Saves(board, forecast);
         needs = new Needs(board, forecast, pool, copier, reduceShares, outlook);
         releases = new Releases(board, needs, pool, pieces, attempts, recoveries);
-        departures = new Departures(board, releases, new Evacuation(board, attempts));
+        Evacuation evacuation = new Evacuation(board, attempts);
+        departures = new Departures(board, releases, evacuation);
+        silentAttempts = new SilentAttempts(board, evacuation);
         Balancer balancer = new Balancer(board, forecast, pool, pieces);
         dispatcher =
                 new Dispatcher(board, pieces, attempts, profiler, pool, balancer, copier, needs, releases, reduces);
@@ -70,7 +73,7 @@ public final class Scheduler {
         board.tasks.setDone(board.tasks.get(task), true);
     }
 
-    /** Before any signal: tasks of this kind may run twice, whether or not they are divisible or speculative. */
+    /** Before any signal: tasks of this kind have no outside effects, whether or not they are divisible. */
     public void declareRepeatable(TaskKind kind) {
         board.declaredRepeatable.add(kind);
     }
@@ -110,6 +113,8 @@ public final class Scheduler {
             pieceProgress(progress);
         } else if (signal instanceof Signal.AttemptProgress progress) {
             attemptProgress(progress);
+        } else if (signal instanceof Signal.SetupMeasured measured) {
+            with(measured.worker(), worker -> setupMeasured(worker, measured));
         } else {
             onPieceSignal(signal);
             onAttemptSignal(signal);
@@ -135,6 +140,11 @@ public final class Scheduler {
     /** Whether the task's whole output can be restored from checkpoints. */
     public boolean isSaved(TaskKey task) {
         return board.tasks.get(task).ledger.isSaved();
+    }
+
+    /** Whether output can still be saved. */
+    public boolean isSaving() {
+        return board.saving;
     }
 
     /** The task's entries in the ledger, in input order. */
@@ -168,6 +178,7 @@ public final class Scheduler {
         pool.review();
         profiler.review();
         departures.review();
+        silentAttempts.review();
         copier.review();
         releases.review();
         reduceShares.roomIsShort = needs.mapsWaitForRoom;
@@ -182,6 +193,21 @@ public final class Scheduler {
             profiler.pieceProgress(worker, worker.run, progress.position());
         } else if (worker != null && worker.shift != null && worker.shift.piece == progress.piece()) {
             worker.shift.reach(progress.position());
+        }
+    }
+
+    private void setupMeasured(Worker worker, Signal.SetupMeasured measured) {
+        double cost = Board.seconds(measured.cost());
+        Run run = worker.run;
+        if (run != null && run.piece == measured.piece()) {
+            board.setupCost(TaskKind.MAP).observe(run.piece, cost);
+            if (cost > run.setupCost) {
+                // Time in the job's set-up says nothing of the node's speed.
+                worker.meter.skip();
+            }
+            pieces.setupMeasured(worker, run, cost);
+        } else if (worker.shift != null && worker.shift.piece == measured.piece()) {
+            board.setupCost(TaskKind.REDUCE).observe(measured.piece(), cost);
         }
     }
 
@@ -234,6 +260,7 @@ public final class Scheduler {
         if (signal instanceof Signal.AttemptWaiting waiting) {
             attempts.waiting(waiting.attempt());
         } else if (signal instanceof Signal.AttemptSucceeded succeeded) {
+            silentAttempts.succeeded(succeeded.attempt());
             attempts.succeeded(succeeded.attempt());
         } else if (signal instanceof Signal.AttemptEnded ended) {
             attempts.ended(ended.attempt());
@@ -241,6 +268,14 @@ public final class Scheduler {
             attempts.doubted(doubted.attempt());
         } else if (signal instanceof Signal.TaskGivenUp givenUp) {
             attempts.givenUp(givenUp.task());
+        } else if (signal instanceof Signal.NeedsOwnJvm failure) {
+            attempts.isolate(failure.task());
+        } else if (signal instanceof Signal.CopyFailed failure) {
+            silentAttempts.copyFailed(failure.attempt(), failure.awaitsOutput());
+        } else if (signal instanceof Signal.OutputReturned returned) {
+            silentAttempts.outputReturned(returned.attempt());
+        } else if (signal instanceof Signal.OutputGone gone) {
+            silentAttempts.outputGone(gone.task());
         }
     }
 
@@ -258,6 +293,10 @@ public final class Scheduler {
                 worker.meter.skip();
                 board.workers.wake(worker);
             });
+        } else if (signal instanceof Signal.WorkerHeld hold) {
+            with(hold.worker(), worker -> silentAttempts.hold(worker, hold.nodeSilent()));
+        } else if (signal instanceof Signal.WorkerBarred barred) {
+            with(barred.worker(), worker -> releases.retire(worker, "tasks keep failing on its node"));
         } else if (signal instanceof Signal.WorkerLost lost) {
             with(lost.worker(), worker -> {
                 if (worker.shift != null) {

@@ -32,6 +32,25 @@ public sealed interface Signal {
     /** The output that this map's attempt has ready is not to be used, nor any checkpoint: the task runs again, whole. */
     record OutputDoubted(AttemptKey attempt) implements Signal {}
 
+    /**
+     * Work for this task failed where stock Hadoop would not have run it: in a piece, or in a JVM that had run other
+     * work. The task starts again whole, in an unused JVM.
+     */
+    record NeedsOwnJvm(TaskKey task) implements Signal {}
+
+    /**
+     * This attempt failed while an earlier one may still be alive. Its worker's loss follows.
+     *
+     * @param awaitsOutput the earlier attempt has finished, and its output is on a silent node
+     */
+    record CopyFailed(AttemptKey attempt, boolean awaitsOutput) implements Signal {}
+
+    /** The node that has this finished map's output answers again, after the map's copy failed. */
+    record OutputReturned(AttemptKey attempt) implements Signal {}
+
+    /** The output for which this map was waiting since its copy failed is lost for good. */
+    record OutputGone(TaskKey task) implements Signal {}
+
     /** The task has failed for good, in a job that allows some to. */
     record TaskGivenUp(TaskKey task) implements Signal {}
 
@@ -50,6 +69,15 @@ public sealed interface Signal {
      * @param fault true for a verdict, or an end that the job did not bring about; only a fault opens a recovery level
      */
     record WorkerLost(WorkerName worker, boolean fault) implements Signal {}
+
+    /**
+     * The worker was judged dead on silence and is left running, because its task may have outside effects. That holds
+     * until it is no longer suspected, or is lost.
+     */
+    record WorkerHeld(WorkerName worker, boolean nodeSilent) implements Signal {}
+
+    /** Tasks keep failing on the worker's node, so it takes nothing new. */
+    record WorkerBarred(WorkerName worker) implements Signal {}
 
     /** YARN may preempt the worker once the notice is over. Its node stays, and goes on serving its output. */
     record WorkerRecalled(WorkerName worker, Duration notice) implements Signal {
@@ -81,6 +109,12 @@ public sealed interface Signal {
     /** From each heartbeat after the piece's first record: the position that it has reached in the task's input. */
     record PieceProgress(WorkerName worker, long piece, long position) implements Signal {}
 
+    /**
+     * The time that the piece has so far spent in the job's own set-up and clean-up. It is sent whenever that changes,
+     * and before the piece's end.
+     */
+    record SetupMeasured(WorkerName worker, long piece, Duration cost) implements Signal {}
+
     /** From each heartbeat: the share of a whole map's input that is read, or a reduce's progress as Hadoop has it. */
     record AttemptProgress(AttemptKey attempt, double share) implements Signal {}
 
@@ -88,7 +122,7 @@ public sealed interface Signal {
      * The piece covered its range up to {@code end}, which is past its start. Its output is on the worker's disk, and
      * the worker is free. If it is to be saved, that goes on in the background.
      *
-     * @param fixedCost the time that did not depend on the piece's size
+     * @param fixedCost the time that did not depend on the piece's size, without the job's own set-up
      * @param communication the time spent reading input
      * @param computation the rest
      */

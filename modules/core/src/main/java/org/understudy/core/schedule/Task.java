@@ -47,6 +47,16 @@ final class Task {
     boolean everPlaced;
     int losses;
     Copying copying = Copying.NONE;
+
+    /** It runs whole in an unused JVM, although its phase is divisible. */
+    boolean needsOwnJvm;
+
+    /** Its copy failed, and no attempt starts until the output on a silent node is back or lost for good. */
+    boolean awaitsOutput;
+
+    /** Its copy failed, and it gets no other before this time. */
+    double noCopyBefore;
+
     /** The time that a byte of it takes, over that of an ordinary byte. */
     double cost = 1;
 
@@ -133,6 +143,16 @@ final class Task {
 
     List<Attempt> started() {
         return attempts.stream().filter(Attempt::isStarted).toList();
+    }
+
+    /** Whether any of its input is in a piece, or set aside for one. */
+    boolean hasPieces() {
+        return !ledger.pieces().isEmpty() || crew.stream().anyMatch(member -> member.worksOn(this));
+    }
+
+    /** Whether an attempt has started that can be expected to finish. */
+    boolean isRunning() {
+        return attempts.stream().anyMatch(attempt -> attempt.isStarted() && !attempt.presumedLost);
     }
 
     @Nullable

@@ -1,5 +1,6 @@
 package org.understudy.core.schedule;
 
+import java.util.HashSet;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -32,6 +33,7 @@ final class Tasks {
     private static final class Tally {
         int unfinished;
         int placed;
+        final Set<Task> waitingForOwnJvm = new HashSet<>();
     }
 
     Tasks(JobShape job) {
@@ -61,6 +63,14 @@ final class Tasks {
         return tally(kind).unfinished - tally(kind).placed;
     }
 
+    int finished(TaskKind kind) {
+        return (kind == TaskKind.MAP ? maps : reduces).size() - unfinished(kind);
+    }
+
+    boolean anyWaitsForOwnJvm(TaskKind kind) {
+        return !tally(kind).waitingForOwnJvm.isEmpty();
+    }
+
     int unfinishedCuttable() {
         return unfinishedCuttable;
     }
@@ -77,7 +87,7 @@ final class Tasks {
 
     /** Puts the task in the queue, if any, that its attempts now call for. */
     void refile(Task task) {
-        boolean placed = !task.done && !task.started().isEmpty();
+        boolean placed = !task.done && task.isRunning();
         if (placed != task.placed) {
             tally(task.key.kind()).placed += placed ? 1 : -1;
             task.placed = placed;
@@ -86,10 +96,14 @@ final class Tasks {
         waitingMaps.remove(task);
         waitingReduces.remove(task);
         waitingCopies.remove(task);
-        if (task.done || task.first(Attempt.State.WAITING) == null) {
+        tally(task.key.kind()).waitingForOwnJvm.remove(task);
+        if (task.done || task.awaitsOutput || task.first(Attempt.State.WAITING) == null) {
             return;
         }
-        if (task.first(Attempt.State.WHOLE) != null || (placed && !task.isMap())) {
+        if (!placed && task.needsOwnJvm && !(task.isMap() && task.ledger.isSaved())) {
+            tally(task.key.kind()).waitingForOwnJvm.add(task);
+        }
+        if (placed && (task.first(Attempt.State.WHOLE) != null || !task.isMap())) {
             waitingCopies.add(task);
         } else if (!placed && task.isMap()) {
             waitingMaps.add(task);

@@ -1,5 +1,6 @@
 package org.understudy.reliability.invariant;
 
+import org.understudy.core.job.TaskKey;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -16,6 +17,8 @@ final class NoJvmSharedByAWholeTask implements Invariant {
     private final Map<WorkerName, TaskKind> kinds = new HashMap<>();
     private final Set<WorkerName> used = new HashSet<>();
     private final Set<WorkerName> usedUp = new HashSet<>();
+    private final Set<TaskKey> needingOwnJvm = new HashSet<>();
+    private final Set<TaskKey> finished = new HashSet<>();
     private boolean divisionRefused;
 
     NoJvmSharedByAWholeTask(JobShape job) {
@@ -32,6 +35,14 @@ final class NoJvmSharedByAWholeTask implements Invariant {
         if (signal instanceof Signal.WorkerGranted granted) {
             kinds.put(granted.worker(), granted.kind());
         }
+        if (signal instanceof Signal.NeedsOwnJvm failure) {
+            needingOwnJvm.add(failure.task());
+        } else if (signal instanceof Signal.AttemptSucceeded success) {
+            // A failure that comes after the success changes nothing.
+            finished.add(success.attempt().task());
+        } else if (signal instanceof Signal.AttemptWaiting waiting && finished.remove(waiting.attempt().task())) {
+            needingOwnJvm.remove(waiting.attempt().task());
+        }
         divisionRefused |= signal instanceof Signal.DivisionRefused;
     }
 
@@ -39,9 +50,13 @@ final class NoJvmSharedByAWholeTask implements Invariant {
     public void onOrder(Order order) {
         if (order instanceof Order.RunPiece run) {
             Violation.unless(isDivisible(TaskKind.MAP), "maps are not divisible", order);
+            Violation.unless(!needingOwnJvm.contains(run.attempt().task()), "the map has failed in a piece", order);
             enter(run.worker(), TaskKind.MAP, true, order);
         } else if (order instanceof Order.RunWhole whole) {
-            enter(whole.worker(), whole.attempt().task().kind(), true, order);
+            TaskKey task = whole.attempt().task();
+            Violation.unless(
+                    !needingOwnJvm.contains(task) || !used.contains(whole.worker()), "the JVM was used before", order);
+            enter(whole.worker(), task.kind(), true, order);
         } else if (order instanceof Order.Assemble assemble) {
             enter(assemble.worker(), TaskKind.MAP, assemble.pieces().size() > 1, order);
         }

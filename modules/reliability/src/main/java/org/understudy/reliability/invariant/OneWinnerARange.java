@@ -53,6 +53,8 @@ final class OneWinnerARange implements Invariant {
     public void onOrder(Order order) {
         if (order instanceof Order.EndPiece end) {
             claims.computeIfPresent(end.piece(), (piece, claim) -> new Claim(claim.run(), claim.range(), true));
+        } else if (order instanceof Order.ExtendPiece extension) {
+            extend(extension);
         } else if (order instanceof Order.RunWhole whole) {
             claims.values()
                     .removeIf(claim ->
@@ -64,14 +66,24 @@ final class OneWinnerARange implements Invariant {
                             claim.run().attempt().task().equals(fetch.attempt().task()));
         } else if (order instanceof Order.RunPiece run) {
             Violation.unless(ids.add(run.piece()), "the piece's id was used before", run);
-            claims.values().removeIf(claim -> isDisplaced(claim, run));
+            claims.values().removeIf(claim -> isDisplaced(claim, run, run.range()));
             claims.put(run.piece(), new Claim(run, run.range(), false));
         }
     }
 
-    private boolean isDisplaced(Claim claim, Order.RunPiece run) {
+    private void extend(Order.ExtendPiece extension) {
+        Claim before = claims.remove(extension.piece());
+        if (before == null || before.ending()) {
+            throw new Violation("a piece that is not running is extended: " + extension);
+        }
+        Range range = new Range(before.range().start(), extension.end());
+        claims.values().removeIf(claim -> isDisplaced(claim, before.run(), range));
+        claims.put(extension.piece(), new Claim(before.run(), range, false));
+    }
+
+    private boolean isDisplaced(Claim claim, Order.RunPiece run, Range range) {
         if (!claim.run().attempt().task().equals(run.attempt().task())
-                || !claim.range().overlaps(run.range())) {
+                || !claim.range().overlaps(range)) {
             return false;
         }
         Violation.unless(!saved.contains(claim.run().piece()), "a checkpoint is read again by " + run, claim);

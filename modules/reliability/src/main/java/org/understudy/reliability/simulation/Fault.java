@@ -36,7 +36,13 @@ public record Fault(Kind kind, Victim victim, double atShare, double afterSecond
         /** The master stops all saving. */
         STORE_FULL,
         CHECKPOINTS_DELETED,
-        DIVISION_REFUSED
+        DIVISION_REFUSED,
+        /** From now on the job's mapper takes 8 s to set up. */
+        COSTLY_SETUP,
+        /** The piece that a worker is running fails. */
+        PIECE_FAILS,
+        /** The node falls silent for two minutes, and from now on every copy of a task on a silent node fails. */
+        FREEZE_AND_COPIES_FAIL
     }
 
     public enum Victim {

@@ -14,6 +14,7 @@ import org.understudy.core.schedule.Signal;
 final class FaultInjector {
     private static final double OUTAGE_SECONDS = 120;
     private static final double SLOWDOWN = 5;
+    private static final double COSTLY_SETUP_SECONDS = 8;
 
     private final World world;
     private final SimulatedMaster master;
@@ -94,6 +95,16 @@ final class FaultInjector {
             case STORE_FULL -> world.inbox.add(new Signal.SavingStopped());
             case CHECKPOINTS_DELETED -> world.checkpoints.clear();
             case DIVISION_REFUSED -> world.inbox.add(new Signal.DivisionRefused());
+            case COSTLY_SETUP -> world.setupSeconds = COSTLY_SETUP_SECONDS;
+            case PIECE_FAILS ->
+                worker.taskOfPiece().ifPresent(task -> {
+                    master.fence(worker, false);
+                    world.inbox.add(new Signal.NeedsOwnJvm(task));
+                });
+            case FREEZE_AND_COPIES_FAIL -> {
+                node.silentUntil = world.now() + OUTAGE_SECONDS;
+                world.copiesFail = true;
+            }
         }
     }
 

@@ -1,10 +1,11 @@
 package org.understudy.reliability.simulation;
 
+import org.understudy.core.piece.SetupCost;
 import static org.understudy.reliability.simulation.World.STEP_SECONDS;
 
 import org.understudy.core.piece.Range;
 
-/** A map at work on a range: a fixed cost, then records at a wavering pace, then a sort that shows no progress. */
+/** A map at work on a range: a fixed cost and the job's set-up, then records at a wavering pace, then a sort that shows no progress. */
 final class Reading {
     private static final long BURST_BYTES = 16 * 1024;
     private static final double PAUSES_PER_SECOND = 0.005;
@@ -16,8 +17,9 @@ final class Reading {
 
     private final World world;
     private final int map;
-    private final Range range;
+    private Range range;
     final double fixedCost;
+    private final double setupCost;
 
     private double limit;
     private double elapsed;
@@ -30,7 +32,8 @@ final class Reading {
         this.world = world;
         this.map = map;
         this.range = range;
-        this.limit = limit;
+        this.setupCost = world.setupSeconds;
+        this.limit = setupCost + Math.max(limit, SetupCost.shortestPiece(setupCost));
         this.fixedCost = coldJvm ? world.between(1, 3) : world.between(0.05, 0.15);
         this.position = (double) range.start();
     }
@@ -41,7 +44,7 @@ final class Reading {
 
     void step(double speed) {
         elapsed += STEP_SECONDS;
-        if (elapsed <= fixedCost || elapsed < pausedUntil || Double.isFinite(doneAt)) {
+        if (elapsed <= fixedCost + setupCost || elapsed < pausedUntil || Double.isFinite(doneAt)) {
             return;
         }
         if (world.random.nextDouble() < PAUSES_PER_SECOND * STEP_SECONDS) {
@@ -50,12 +53,12 @@ final class Reading {
         waver = WAVER_MEMORY * waver + Math.sqrt(1 - WAVER_MEMORY * WAVER_MEMORY) * WAVER * world.random.nextGaussian();
         long length = Math.max(1, world.scenario.job().maps().get(map).length());
         double pace = speed * Math.max(0.1, 1 + waver) / world.scenario.costAt(map, position / length);
-        double seconds = Math.min(STEP_SECONDS, elapsed - fixedCost);
+        double seconds = Math.min(STEP_SECONDS, seconds());
         double bytes = Math.min(range.end() - position, Math.max(1, pace * seconds));
         position += bytes;
         world.bytesRead += bytes;
         if (position >= range.end() || elapsed >= limit) {
-            doneAt = elapsed + (elapsed - fixedCost) * world.between(0.05, 0.1) - STEP_SECONDS / 2;
+            doneAt = elapsed + seconds() * world.between(0.05, 0.1) - STEP_SECONDS / 2;
         }
     }
 
@@ -79,6 +82,16 @@ final class Reading {
     }
 
     double seconds() {
-        return elapsed - fixedCost;
+        return elapsed - fixedCost - setupCost;
+    }
+
+    double setupCostSoFar() {
+        return Math.max(0, Math.min(setupCost, elapsed - fixedCost));
+    }
+
+    void extendTo(long end) {
+        if (Double.isInfinite(doneAt)) {
+            range = new Range(range.start(), end);
+        }
     }
 }

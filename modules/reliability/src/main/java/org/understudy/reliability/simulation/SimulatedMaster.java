@@ -68,9 +68,11 @@ final class SimulatedMaster {
         if (order instanceof Order.RunPiece run) {
             withWorker(run.worker(), worker -> worker.run(run));
         } else if (order instanceof Order.RunWhole whole) {
-            withAttempt(whole.worker(), whole.attempt(), worker -> worker.run(whole));
+            withAttempt(whole.worker(), whole.attempt(), worker -> runWhole(worker, whole));
         } else if (order instanceof Order.Assemble assemble) {
             withAttempt(assemble.worker(), assemble.attempt(), worker -> worker.run(assemble));
+        } else if (order instanceof Order.ExtendPiece extension) {
+            withWorker(extension.worker(), worker -> worker.extend(extension));
         } else if (order instanceof Order.EndPiece end) {
             withWorker(end.worker(), worker -> worker.end(end.piece()));
         } else if (order instanceof Order.Kill kill) {
@@ -97,6 +99,33 @@ final class SimulatedMaster {
             stop(worker);
             world.inbox.add(new Signal.WorkerLost(worker.name, fault));
         }
+    }
+
+    /** A task that is not divisible may have outside effects, so only proof of death ends it. */
+    private void fenceOrHold(SimulatedWorker worker, boolean proven) {
+        boolean repeatable = worker.wholeAttempt()
+                .map(attempt -> world.scenario.job().phase(attempt.task().kind()).divisible())
+                .orElse(true);
+        if (proven || repeatable) {
+            fence(worker, !worker.node.draining);
+        } else {
+            world.inbox.add(new Signal.WorkerHeld(worker.name, worker.node.judgedDead));
+        }
+    }
+
+    private void runWhole(SimulatedWorker worker, Order.RunWhole whole) {
+        worker.run(whole);
+        world.after(1, () -> {
+            boolean besideSilentAttempt = world.workers.values().stream()
+                    .filter(other -> other != worker && other.node.judgedDead)
+                    .flatMap(other -> other.wholeAttempt().stream())
+                    .anyMatch(first -> first.task().equals(whole.attempt().task())
+                            && first.number() < whole.attempt().number());
+            if (world.copiesFail && besideSilentAttempt && hadoop.isLive(whole.attempt())) {
+                world.inbox.add(new Signal.CopyFailed(whole.attempt(), false));
+                fence(worker, false);
+            }
+        });
     }
 
     /** A worker on a silent node hears nothing of this, and goes on for a moment when the node wakes. */
@@ -136,12 +165,12 @@ final class SimulatedMaster {
         } else if (finding instanceof Finding.Suspected suspected) {
             world.inbox.add(new Signal.WorkerSuspected(suspected.worker(), suspected.suspected()));
         } else if (finding instanceof Finding.WorkerDead dead) {
-            withWorker(dead.worker(), worker -> fence(worker, true));
+            withWorker(dead.worker(), worker -> fenceOrHold(worker, false));
         } else if (finding instanceof Finding.NodeDead dead) {
             World.Node node = world.node(dead.node());
             node.judgedDead = true;
             new ArrayList<>(world.workers.values())
-                    .stream().filter(worker -> worker.node == node).forEach(worker -> fence(worker, !node.draining));
+                    .stream().filter(worker -> worker.node == node).forEach(worker -> fenceOrHold(worker, dead.proven()));
             world.inbox.add(new Signal.NodeLost(node.name));
             hadoop.loseOutputsOn(node);
         } else if (finding instanceof Finding.NodeBack back) {

@@ -1,5 +1,7 @@
 package org.understudy.reliability.simulation;
 
+import java.util.Optional;
+import org.understudy.core.job.TaskKey;
 import static org.understudy.reliability.simulation.World.STEP_SECONDS;
 
 import java.time.Duration;
@@ -63,6 +65,14 @@ final class SimulatedWorker {
         return order instanceof Order.RunPiece run && run.piece() == piece;
     }
 
+    Optional<TaskKey> taskOfPiece() {
+        return order instanceof Order.RunPiece run ? Optional.of(run.attempt().task()) : Optional.empty();
+    }
+
+    Optional<AttemptKey> wholeAttempt() {
+        return order instanceof Order.RunWhole whole ? Optional.of(whole.attempt()) : Optional.empty();
+    }
+
     /** Whether it runs the attempt whole, or assembles it. */
     boolean isBusyWith(AttemptKey attempt) {
         return (order instanceof Order.RunWhole whole && whole.attempt().equals(attempt))
@@ -90,6 +100,12 @@ final class SimulatedWorker {
     void run(Order.Assemble assemble) {
         order = assemble;
         mergeLeft = world.between(0.3, 1.5);
+    }
+
+    void extend(Order.ExtendPiece extension) {
+        if (reading != null && runsPiece(extension.piece())) {
+            reading.extendTo(extension.end());
+        }
     }
 
     void end(long piece) {
@@ -136,6 +152,9 @@ final class SimulatedWorker {
     }
 
     private void reportPiece(Order.RunPiece run, Reading piece, boolean heartbeat) {
+        if (piece.isDone() || (heartbeat && !piece.hasBegun() && piece.setupCostSoFar() > 0)) {
+            world.inbox.add(new Signal.SetupMeasured(name, run.piece(), duration(piece.setupCostSoFar())));
+        }
         if (piece.isDone()) {
             becomeFree();
             store(run.piece(), run.save());

@@ -30,6 +30,8 @@ final class World {
 
     final Set<Long> checkpoints = new HashSet<>();
     boolean storeWorks = true;
+    boolean copiesFail;
+    double setupSeconds;
     long bytesAPiece = 100_000;
     double bytesRead;
 

@@ -160,19 +160,22 @@ final class Attempts {
         }
     }
 
-    /** Counts against the task's attempts. */
-    void fail(AttemptKey attempt, String diagnostics) {
+    /** Counts against the task's attempts. With {@code last}, the task gets no other. */
+    void fail(AttemptKey attempt, String diagnostics, boolean last) {
         if (isRunning(attempt)) {
-            TaskAttemptImpl target = find(attempt);
-            target.handle(new TaskAttemptDiagnosticsUpdateEvent(target.getID(), diagnostics));
-            target.handle(new TaskAttemptFailEvent(target.getID()));
+            addDiagnostics(attempt, diagnostics);
+            find(attempt).handle(new TaskAttemptFailEvent(facts.id(attempt), last));
         }
+    }
+
+    void addDiagnostics(AttemptKey attempt, String diagnostics) {
+        find(attempt).handle(new TaskAttemptDiagnosticsUpdateEvent(facts.id(attempt), diagnostics));
     }
 
     /** Charges a waiting attempt with a container that could not start, as stock Hadoop would. */
     void failToLaunch(AttemptKey attempt, RemoteWorker worker, String diagnostics) {
-        TaskAttemptImpl target = assign(attempt, worker);
-        target.handle(new TaskAttemptDiagnosticsUpdateEvent(target.getID(), diagnostics));
+        assign(attempt, worker);
+        addDiagnostics(attempt, diagnostics);
         send(attempt, TaskAttemptEventType.TA_CONTAINER_LAUNCH_FAILED);
     }
 
@@ -203,7 +206,7 @@ final class Attempts {
     /** As a user's {@code -fail-task} does, which works on an attempt that has not started too. */
     void condemn(AttemptKey attempt, String diagnostics) {
         if (isWaiting(attempt) || isRunning(attempt)) {
-            find(attempt).handle(new TaskAttemptDiagnosticsUpdateEvent(facts.id(attempt), diagnostics));
+            addDiagnostics(attempt, diagnostics);
             send(attempt, TaskAttemptEventType.TA_FAILMSG_BY_CLIENT);
         }
     }

@@ -29,11 +29,7 @@ final class Containers {
             ContainerExitStatus.PREEMPTED,
             ContainerExitStatus.KILLED_BY_APPMASTER,
             ContainerExitStatus.KILLED_BY_RESOURCEMANAGER,
-            ContainerExitStatus.KILLED_BY_CONTAINER_SCHEDULER,
-            WorkerProtocol.EXIT_CUT_OFF);
-
-    private static final Set<Integer> OVER_MEMORY =
-            Set.of(ContainerExitStatus.KILLED_EXCEEDED_PMEM, ContainerExitStatus.KILLED_EXCEEDED_VMEM);
+            ContainerExitStatus.KILLED_BY_CONTAINER_SCHEDULER);
 
     /** SIGKILL and SIGTERM, as a shell reports them. */
     private static final Set<Integer> SIGNALLED = Set.of(137, 143);
@@ -44,7 +40,7 @@ final class Containers {
     private final Outcomes outcomes;
     private final WorkerLauncher launcher;
     private final FaultDaemon faults;
-    private final WorkerReports reports;
+    private final TaskFailures failures;
     private final HostStanding hosts;
     private final OldWorkerJvm oldJvm;
     private final Drains drains;
@@ -59,7 +55,7 @@ final class Containers {
             Outcomes outcomes,
             WorkerLauncher launcher,
             FaultDaemon faults,
-            WorkerReports reports,
+            TaskFailures failures,
             HostStanding hosts,
             Drains drains) {
         this.hadoop = hadoop;
@@ -68,7 +64,7 @@ final class Containers {
         this.outcomes = outcomes;
         this.launcher = launcher;
         this.faults = faults;
-        this.reports = reports;
+        this.failures = failures;
         this.hosts = hosts;
         this.drains = drains;
         this.oldJvm = new OldWorkerJvm(hadoop.succession());
@@ -139,8 +135,8 @@ final class Containers {
             long age = Duration.between(worker.since, hadoop.loop().now()).toMillis();
             if (!worker.ready && startTimeoutMillis > 0 && age > startTimeoutMillis) {
                 failed(worker, "The container did not start within " + startTimeoutMillis / 1000 + " s");
-            } else if (worker.assignment == null && barred.contains(worker.node.host())) {
-                director.lose(worker, "tasks keep failing on its node", false);
+            } else if (barred.contains(worker.node.host())) {
+                director.signal(new Signal.WorkerBarred(worker.name));
             }
         }
     }
@@ -149,6 +145,7 @@ final class Containers {
     private void granted(Container container) {
         hadoop.resourceManager().asks().seen(container);
         RemoteWorker worker = state.workers().add(container);
+        worker.extra = state.workers().startingForAttempts(worker.kind) > state.roster().waitingOf(worker.kind);
         hosts.sawNode(worker.node);
         if (!director.isActive() || !hosts.isUsable(worker.node) || drains.covers(worker)) {
             worker.stopped.complete(null);
@@ -183,9 +180,11 @@ final class Containers {
         String evidence = code == ContainerExitStatus.PREEMPTED
                 ? "YARN preempted its container"
                 : "its container exited with code " + code;
-        // Earlier work may have grown the heap, and in a JVM of its own the task might have fitted.
-        boolean outgrown = OVER_MEMORY.contains(code) && worker.assignments > 1;
-        if (NOT_THE_TASKS_DOING.contains(code) || outgrown || (SIGNALLED.contains(code) && drains.covers(worker))) {
+        // A worker that has never reached the master has failed to start, and another may do no better there.
+        boolean cutOff = worker.ready
+                && code == WorkerProtocol.EXIT_CUT_OFF
+                && status.getDiagnostics().contains(WorkerProtocol.CUT_OFF_MESSAGE);
+        if (NOT_THE_TASKS_DOING.contains(code) || cutOff || (SIGNALLED.contains(code) && drains.covers(worker))) {
             lost(worker, evidence);
         } else if (SIGNALLED.contains(code) && worker.ready) {
             killedFromOutside(worker, evidence, status.getDiagnostics());
@@ -195,14 +194,15 @@ final class Containers {
         }
     }
 
-    /** As on stock Hadoop it counts against the attempt, since the task may have run the machine out of memory. */
+    
     private void killedFromOutside(RemoteWorker worker, String evidence, String diagnostics) {
         faults.probe(worker.node, result -> {
             RemoteWorker.Assignment work = worker.assignment;
             if (worker.inService() && work != null && result == ProbeResult.ANSWERED) {
-                state.attempts().fail(work.attempt, diagnostics);
+                failures.killed(worker, work, diagnostics, () -> lost(worker, evidence));
+            } else {
+                lost(worker, evidence);
             }
-            lost(worker, evidence);
         });
     }
 
@@ -230,15 +230,16 @@ final class Containers {
     private void failed(RemoteWorker worker, String diagnostics) {
         RemoteWorker.Assignment work = worker.assignment;
         if (work != null) {
-            reports.fail(worker, work, diagnostics, false);
+            failures.exited(worker, work, diagnostics);
             return;
         }
         if (!worker.ready) {
-            // Or a job with a bad JVM option would start containers for ever.
+            // Count the failed launch as an attempt, so that a bad JVM option fails the job. Stock Hadoop has one
+            // container for each attempt, so a standby's launch counts only against its host.
             hosts.taskFailedOn(worker.node);
             state.roster()
                     .toBlame(worker.kind, state.workers().size())
-                    .filter(state.attempts()::isWaiting)
+                    .filter(attempt -> !worker.extra && state.attempts().isWaiting(attempt))
                     .ifPresent(attempt -> {
                         state.attempts().failToLaunch(attempt, worker, diagnostics);
                         outcomes.reconcile(attempt);

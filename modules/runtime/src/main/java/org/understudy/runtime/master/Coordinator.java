@@ -78,6 +78,7 @@ final class Coordinator {
     private final Outcomes outcomes;
     private final DurableLedger ledger;
     private final Saves saves;
+    private final TaskFailures failures;
     private final WorkerReports reports;
     private final FaultDaemon faults;
     private final Drains drains;
@@ -111,7 +112,7 @@ final class Coordinator {
         this.state = new JobState(
                 new Scheduler(shape, facts.policy(), fleet.outlook(), facts.submitted(), journal),
                 detector,
-                new WorkerPool(hadoop, launcher, detector, journal),
+                new WorkerPool(facts, hadoop, launcher, detector, journal),
                 new Attempts(facts, hadoop),
                 new Roster(),
                 new PieceResults(),
@@ -121,11 +122,12 @@ final class Coordinator {
         this.outcomes = new Outcomes(facts, hadoop, state, director);
         this.ledger = new DurableLedger(facts, hadoop, state, checkpoints);
         this.saves = new Saves(facts, loop, state, director, ledger);
-        this.reports = new WorkerReports(facts, loop, state, director, outcomes, hosts, saves);
+        this.failures = new TaskFailures(state, director, outcomes, hosts);
+        this.reports = new WorkerReports(facts, loop, state, director, outcomes, failures, saves);
         this.faults = new FaultDaemon(facts, hadoop, state, director, hosts, guard);
         this.drains = new Drains(facts, hadoop, state, director);
         this.containers =
-                new Containers(facts, hadoop, state, director, outcomes, launcher, faults, reports, hosts, drains);
+                new Containers(facts, hadoop, state, director, outcomes, launcher, faults, failures, hosts, drains);
         this.pressure = new QueuePressure(
                 facts.conf(),
                 facts.job().getQueueName(),
@@ -210,6 +212,16 @@ final class Coordinator {
         loop.execute(() -> outcomes.finish(attempt));
     }
 
+    /** Returns once the failure is settled, because the task's process may exit as soon as its call does. */
+    void attemptFailed(AttemptKey attempt, String diagnostics, boolean last) {
+        loop.call(() -> {
+                    failures.reported(attempt, diagnostics, last);
+                    return true;
+                })
+                .completeOnTimeout(false, LONGEST_REPLY.toMillis(), TimeUnit.MILLISECONDS)
+                .join();
+    }
+
     CompletableFuture<Boolean> grantCommit(AttemptKey key) {
         return loop.call(() -> {
             Roster.Started attempt = state.roster().started(key);
@@ -254,6 +266,7 @@ final class Coordinator {
                     .exceptionally(failure -> null)
                     .completeOnTimeout(null, LONGEST_HISTORY_WRITE.toMillis(), TimeUnit.MILLISECONDS)
                     .join();
+            state.workers().awaitExits();
         } else {
             eventLog.close();
             // Workers end with their master. After a finished job they have been dismissed, and need the server to hear
@@ -309,8 +322,11 @@ final class Coordinator {
         if (worker == null) {
             return new Reply.Fenced();
         }
-        boolean expectsWork =
-                !heartbeat.reports().isEmpty() || heartbeat.activity().command() == 0;
+        if (worker.standing == RemoteWorker.Standing.DISMISSED) {
+            state.workers().stillExiting(worker);
+            return new Reply.Dismissed();
+        }
+        boolean expectsWork = !heartbeat.reports().isEmpty() || heartbeat.activity().command() == 0;
         CompletableFuture<Boolean> taken = loop.call(() -> {
             if (worker.inService()) {
                 faults.act(state.detector().heard(worker.name, loop.now()));

@@ -1,5 +1,6 @@
 package org.understudy.runtime.master;
 
+import org.understudy.core.detect.FailoverTerms;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Optional;
@@ -100,9 +101,7 @@ final class Director {
         if (attempt.mayCommit) {
             return "it holds the permission to commit";
         }
-        return attempt.whole && !facts.repeatable(attempt.key.task().kind())
-                ? "the job allows no speculation, so its tasks may have outside effects"
-                : null;
+        return attempt.whole && !facts.repeatable(attempt.key.task().kind()) ? FailoverTerms.OUTSIDE_EFFECTS : null;
     }
 
     void lose(RemoteWorker worker, String reason, boolean fault) {
@@ -113,6 +112,15 @@ final class Director {
         if (worker.inService()) {
             workers.fence(worker, reason, dumpThreads);
             signal(new Signal.WorkerLost(worker.name, fault));
+        }
+    }
+
+    /** For a worker whose work has ended in a failure. Its JVM ends in good order, as a failed task's does. */
+    void dismissAfterFailure(RemoteWorker worker, String reason) {
+        if (worker.inService()) {
+            worker.assignment = null;
+            workers.dismiss(worker, reason);
+            signal(new Signal.WorkerLost(worker.name, false));
         }
     }
 
@@ -141,6 +149,8 @@ final class Director {
             assemble(stitch.worker(), stitch.attempt(), stitch.pieces(), stitch.restFrom());
         } else if (order instanceof Order.Shuffle shuffle) {
             shuffle(shuffle);
+        } else if (order instanceof Order.ExtendPiece extend) {
+            send(extend.worker(), new Command.ExtendPiece(extend.piece(), extend.end()));
         } else if (order instanceof Order.EndPiece end) {
             send(end.worker(), new Command.EndPiece(end.piece()));
         } else if (order instanceof Order.Kill kill) {
@@ -257,9 +267,14 @@ final class Director {
 
     private void assign(
             RemoteWorker worker, Assignment.Kind kind, Roster.Started attempt, List<Long> pieces, Command command) {
-        worker.assignments++;
         worker.assignment = new Assignment(
-                kind, attempt.key, pieces, worker.send(command), hadoop.loop().now());
+                kind, attempt.key, pieces, worker.send(command), worker.ranJobCode, hadoop.loop().now());
+        // Restoring one checkpoint only copies its file.
+        boolean runsJobCode = kind != Assignment.Kind.ASSEMBLY || pieces.size() > 1;
+        worker.ranJobCode |= runsJobCode;
+        if (runsJobCode && !facts.commitsOutput(attempt.key.task().kind())) {
+            worker.ranMap = true;
+        }
     }
 
     private void send(WorkerName name, Command command) {
@@ -271,7 +286,8 @@ final class Director {
 
     private void fetchOutput(Order.FetchOutput fetch) {
         AttemptKey map = fetch.attempt();
-        Roster.Output output = roster.output(map.task());
+        Roster.Output served = roster.output(map.task());
+        Roster.Output output = served != null ? served : roster.takeSilentOutput(map.task());
         if (output == null || !output.attempt().equals(map)) {
             signal(new Signal.PieceNotSaved(fetch.worker(), fetch.piece()));
             return;
@@ -299,8 +315,8 @@ final class Director {
     private void evict(RemoteWorker worker) {
         Assignment work = worker.assignment;
         Roster.Started attempt = work == null ? null : roster.started(work.attempt);
-        if (attempt == null || reasonToHold(attempt) == null) {
-            lose(worker, "its node's notice is ending", false);
+        if (attempt == null || (!attempt.mayCommit && facts.mayRunTwice(attempt.key.task().kind()))) {
+ lose(worker, "its node's notice is ending", false);
         }
     }
 

@@ -1,5 +1,7 @@
 package org.understudy.runtime.master;
 
+import java.util.Optional;
+import org.understudy.core.job.AttemptKey;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -45,7 +47,7 @@ final class FaultDaemon {
         this.state = state;
         this.director = director;
         this.hosts = hosts;
-        this.lostOutputs = new LostOutputs(facts, state, hosts);
+        this.lostOutputs = new LostOutputs(facts, loop, state, director, hosts);
         this.shuffles = new ShuffleWatch(facts, loop, state, hosts, probers, this::act);
         this.guard = guard;
         this.taskTimeout = facts.taskTimeout();
@@ -58,6 +60,10 @@ final class FaultDaemon {
                 probe(probe.node(), result -> {});
             } else if (finding instanceof Finding.Suspected suspicion) {
                 director.signal(new Signal.WorkerSuspected(suspicion.worker(), suspicion.suspected()));
+                // This silence may be all that the proof of a held worker's death was lacking.
+                Optional.ofNullable(state.workers().inService(suspicion.worker()))
+                        .filter(held::containsKey)
+                        .ifPresent(this::reviewHeld);
             } else if (finding instanceof Finding.WorkerDead dead) {
                 RemoteWorker worker = state.workers().inService(dead.worker());
                 if (worker != null) {
@@ -145,9 +151,19 @@ final class FaultDaemon {
         if (attempt == null || reasonToHold == null || proven) {
             held.remove(worker);
             lose(worker, reason);
-        } else if (held.putIfAbsent(worker, loop.now()) == null && !nodeProvenDead) {
+            return;
+        }
+        if (held.putIfAbsent(worker, loop.now()) == null && !nodeProvenDead) {
             state.journal()
                     .accept(new FaultEvent.AttemptHeld(state.journal().now(), attempt.key.toString(), reasonToHold));
+        }
+        offerCopy(worker, attempt.key);
+    }
+
+    /** The scheduler decides on the copy. Hadoop would refuse its commit if the silent attempt has asked to commit. */
+    private void offerCopy(RemoteWorker worker, AttemptKey attempt) {
+        if (state.detector().isSilent(worker.name) && !state.attempts().asksToCommit(attempt)) {
+            director.signal(new Signal.WorkerHeld(worker.name, hosts.deadNodes().contains(worker.node)));
         }
     }
 
@@ -173,6 +189,7 @@ final class FaultDaemon {
         } else {
             // Hadoop's own timeout would count as a failure of the task.
             state.attempts().keepAlive(work.attempt);
+            offerCopy(worker, work.attempt);
         }
     }
 }

@@ -121,6 +121,19 @@ final class FencedListener extends TaskAttemptListenerImpl {
         coordinator.get().attemptDone(JobFacts.key(TypeConverter.toYarn(attempt)));
     }
 
+    /** Hadoop would count every failure against the task. */
+    @Override
+    public void fatalError(TaskAttemptID attempt, String message, boolean fastFail) {
+        LOG.error("{} failed: {}", attempt, message);
+        coordinator.get().attemptFailed(JobFacts.key(TypeConverter.toYarn(attempt)), "Error: " + message, fastFail);
+    }
+
+    @Override
+    public void fsError(TaskAttemptID attempt, String message) {
+        LOG.error("{} failed with a file system error: {}", attempt, message);
+        coordinator.get().attemptFailed(JobFacts.key(TypeConverter.toYarn(attempt)), "FSError: " + message, false);
+    }
+
     /** As Hadoop's, less the maps under embargo and a log line for each call: our reducers ask ten times as often. */
     @Override
     public MapTaskCompletionEventsUpdate getMapCompletionEvents(JobID job, int from, int most, TaskAttemptID asker) {

@@ -1,5 +1,6 @@
 package org.understudy.runtime.master;
 
+import org.understudy.core.job.TaskKind;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
@@ -86,8 +87,9 @@ final class Handover {
 
     private void begin(FailoverTerms terms, Instant ends) {
         // YARN holds an exit against the job, but not an end that it brings about itself.
-        if (!terms.weBoundRestarts()
-                || terms.reasonToHold(facts.masterAttempt()).isPresent()) {
+        boolean mayRunTwice = facts.mayRunTwice(TaskKind.MAP)
+                && (facts.job().getTotalReduces() == 0 || facts.mayRunTwice(TaskKind.REDUCE));
+        if (!terms.weBoundRestarts() || terms.isLast(facts.masterAttempt()) || !mayRunTwice) {
             stage = Stage.SETTLED;
             return;
         }

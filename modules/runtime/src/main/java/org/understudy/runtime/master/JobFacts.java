@@ -70,16 +70,21 @@ record JobFacts(
         return kind == TaskKind.REDUCE || job.getTotalReduces() == 0;
     }
 
-    /** Turning speculation off, or allowing one attempt, is how a job says that its tasks have outside effects. */
+    /** Turning speculation off, or allowing one attempt, is how a job says that no task may run twice at once. */
     boolean speculative(TaskKind kind) {
         return kind == TaskKind.MAP
                 ? conf.getMapSpeculativeExecution() && conf.getMaxMapAttempts() > 1
                 : conf.getReduceSpeculativeExecution() && conf.getMaxReduceAttempts() > 1;
     }
 
-    /** Whether a task may be run again on silence alone. */
+    /** Whether a task is known to have no outside effects, so that it may be stopped and run again on silence alone. */
     boolean repeatable(TaskKind kind) {
-        return divisible(kind) || speculative(kind) || Settings.TASKS_REPEATABLE.get(conf);
+        return divisible(kind) || Settings.TASKS_REPEATABLE.get(conf);
+    }
+
+    /** Whether the job accepts that a task runs twice, as it does where stock Hadoop could speculate on it. */
+    boolean mayRunTwice(TaskKind kind) {
+        return repeatable(kind) || speculative(kind);
     }
 
     /** Hadoop takes 0 for no timeout. */

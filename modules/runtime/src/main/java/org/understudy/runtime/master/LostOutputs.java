@@ -1,5 +1,9 @@
 package org.understudy.runtime.master;
 
+import java.time.Duration;
+import java.time.Instant;
+import org.understudy.core.schedule.Signal;
+import org.understudy.core.job.TaskKey;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,15 +24,23 @@ import org.understudy.core.job.TaskKind;
 import org.understudy.runtime.store.Daemons;
 import org.understudy.runtime.worker.OutputCheck;
 
-/** Has the finished maps of a dead node made again, all at once, but only while some reduce still needs them. */
+/**
+ * Has the finished maps of a dead node made again, all at once, but only while some reduce still needs them. Without
+ * proof of the node's death, it gives up only output that is saved or can safely be made again.
+ */
 final class LostOutputs {
     private final JobFacts facts;
+    private final ControlLoop loop;
     private final JobState state;
+    private final Director director;
     private final HostStanding hosts;
     private final boolean mapsRepeatable;
 
     /** Each output on a node that was judged dead, and whether there was proof. With proof it is gone for good. */
     private final Map<Roster.Output, Boolean> stranded = new HashMap<>();
+
+    /** The outputs that a map with outside effects falls back on if its copy fails, and when each was given up. */
+    private final Map<Roster.Output, Instant> fallbacks = new HashMap<>();
 
     /** By node, the requests for inherited outputs, one after another: whether the first was refused. */
     private final Map<NodeName, CompletableFuture<Boolean>> asked = new HashMap<>();
@@ -36,9 +48,11 @@ final class LostOutputs {
     private final Queue<Roster.Output> refused = new ConcurrentLinkedQueue<>();
     private final Executor askers = Executors.newCachedThreadPool(Daemons.named("output-check"));
 
-    LostOutputs(JobFacts facts, JobState state, HostStanding hosts) {
+    LostOutputs(JobFacts facts, ControlLoop loop, JobState state, Director director, HostStanding hosts) {
         this.facts = facts;
+        this.loop = loop;
         this.state = state;
+        this.director = director;
         this.hosts = hosts;
         this.mapsRepeatable = facts.repeatable(TaskKind.MAP);
     }
@@ -90,6 +104,7 @@ final class LostOutputs {
             stranded.put(refused.remove(), true);
         }
         Set<NodeName> dead = hosts.deadNodes();
+        reviewFallbacks(dead);
         if (!dead.isEmpty()) {
             // A worker that was left alone may have finished a map there since.
             state.roster()
@@ -103,11 +118,44 @@ final class LostOutputs {
                 || !state.attempts().mapOutputIsNeeded()) {
             return;
         }
+        boolean replaceable = mayRunAgainOnSilence();
         stranded.entrySet().stream()
-                .filter(entry -> entry.getValue() || mapsRepeatable || isSaved(entry.getKey()))
+                .filter(entry -> entry.getValue() || replaceable || isSaved(entry.getKey()))
                 .map(Map.Entry::getKey)
                 .collect(Collectors.groupingBy(Roster.Output::node))
                 .forEach(this::giveUp);
+    }
+
+    /**
+     * A map that runs again may give other records, so its only output is kept once a reduce depends on it for good. A
+     * map with outside effects runs again only as a copy, whose fallback needs the store.
+     */
+    private boolean mayRunAgainOnSilence() {
+        if (facts.mapsMayDiverge() && (state.attempts().anyReduceSucceeded() || anyReduceCannotStartAgain())) {
+            return false;
+        }
+        return mapsRepeatable || (facts.speculative(TaskKind.MAP) && state.scheduler().isSaving());
+    }
+
+    private boolean anyReduceCannotStartAgain() {
+        return state.roster().started().stream()
+                .anyMatch(attempt -> attempt.key.task().kind() == TaskKind.REDUCE
+                        && director.reasonToHold(attempt) != null
+                        && state.attempts().isPastItsShuffle(attempt.key));
+    }
+
+    private void reviewFallbacks(Set<NodeName> dead) {
+        fallbacks.keySet().removeIf(output -> !state.roster().hasSilentOutput(output.attempt().task()));
+        Map.copyOf(fallbacks).forEach((output, since) -> {
+            TaskKey map = output.attempt().task();
+            if (state.detector().isProvenDead(output.node())
+                    || Duration.between(since, loop.now()).compareTo(facts.taskTimeout()) > 0) {
+                state.roster().takeSilentOutput(map);
+                director.signal(new Signal.OutputGone(map));
+            } else if (!dead.contains(output.node())) {
+                director.signal(new Signal.OutputReturned(output.attempt()));
+            }
+        });
     }
 
     private void giveUp(NodeName node, List<Roster.Output> outputs) {
@@ -116,7 +164,10 @@ final class LostOutputs {
                 .accept(new FaultEvent.OutputLost(
                         state.journal().now(), node.toString(), restored, outputs.size() - restored));
         for (Roster.Output output : outputs) {
-            stranded.remove(output);
+            if (Boolean.FALSE.equals(stranded.remove(output)) && !mapsRepeatable) {
+                state.roster().addSilentOutput(output);
+                fallbacks.put(output, loop.now());
+            }
             state.attempts().kill(output.attempt(), "Understudy: its output was on " + node + ", which is lost");
         }
     }

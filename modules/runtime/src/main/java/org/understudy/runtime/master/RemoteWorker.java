@@ -41,18 +41,30 @@ final class RemoteWorker {
         final AttemptKey attempt;
         final List<Long> pieces;
         final long command;
+
+        /** Whether the job's code has run in this JVM before. */
+        final boolean inReusedJvm;
+
+        Duration setupCost = Duration.ZERO;
+        boolean settingUp;
         long pulse;
         Instant lastPulse;
 
         /** The progress of a whole attempt or a shuffle. */
         double share;
 
-        Assignment(Kind kind, AttemptKey attempt, List<Long> pieces, long command, Instant now) {
+        Assignment(Kind kind, AttemptKey attempt, List<Long> pieces, long command, boolean inReusedJvm, Instant now) {
             this.kind = kind;
             this.attempt = attempt;
             this.pieces = pieces;
             this.command = command;
+            this.inReusedJvm = inReusedJvm;
             this.lastPulse = now;
+        }
+
+        /** Whether it runs as stock Hadoop would run it: a whole attempt, in a JVM of its own. */
+        boolean isAsOnStock() {
+            return kind == Kind.WHOLE && !inReusedJvm;
         }
 
         long piece() {
@@ -76,7 +88,19 @@ final class RemoteWorker {
     int shufflePort = -1;
     boolean ready;
     long reportsSeen;
-    int assignments;
+    boolean ranJobCode;
+
+    /** Whether it was granted while every waiting attempt had a container on its way. */
+    boolean extra;
+
+    /** Whether it has run a map whose output a reduce fetches. */
+    volatile boolean ranMap;
+
+    /** By {@link System#nanoTime}: when it was dismissed, and until when it may be taken to be still exiting. */
+    volatile long dismissedAt;
+
+    volatile long exitingUntil;
+
 
     @Nullable
     Assignment assignment;

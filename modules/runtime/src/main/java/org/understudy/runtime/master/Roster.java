@@ -55,12 +55,19 @@ final class Roster {
     private final Map<TaskKey, Output> outputs = new HashMap<>();
     private final Map<NodeName, Set<Output>> outputsByNode = new HashMap<>();
 
+    /** Output that Hadoop was told to give up on silence alone, and that may be needed if the map's copy fails. */
+    private final Map<TaskKey, Output> silentOutputs = new HashMap<>();
+
     void addWaiting(AttemptKey attempt) {
         waiting.add(attempt);
     }
 
     boolean removeWaiting(AttemptKey attempt) {
         return waiting.remove(attempt);
+    }
+
+    long waitingOf(TaskKind kind) {
+        return waiting.stream().filter(attempt -> attempt.task().kind() == kind).count();
     }
 
     /** Takes turns among the first few tasks, as stock Hadoop's retries would in that many containers. */
@@ -95,6 +102,7 @@ final class Roster {
     }
 
     void addOutput(Output output) {
+        silentOutputs.remove(output.attempt().task());
         removeOutput(output.attempt().task());
         outputs.put(output.attempt().task(), output);
         outputsByNode
@@ -112,6 +120,19 @@ final class Roster {
         if (output != null) {
             Objects.requireNonNull(outputsByNode.get(output.node())).remove(output);
         }
+    }
+
+    void addSilentOutput(Output output) {
+        silentOutputs.put(output.attempt().task(), output);
+    }
+
+    boolean hasSilentOutput(TaskKey map) {
+        return silentOutputs.containsKey(map);
+    }
+
+    @Nullable
+    Output takeSilentOutput(TaskKey map) {
+        return silentOutputs.remove(map);
     }
 
     List<Output> mapOutputsOn(Set<NodeName> nodes) {

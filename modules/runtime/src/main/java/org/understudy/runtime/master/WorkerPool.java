@@ -1,5 +1,7 @@
 package org.understudy.runtime.master;
 
+import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.understudy.core.job.TaskKind;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -17,8 +19,13 @@ import org.understudy.core.job.WorkerName;
 final class WorkerPool {
     private static final Logger LOG = LoggerFactory.getLogger(WorkerPool.class);
 
-    /** Time for a dismissed JVM's shutdown hooks. */
-    private static final Duration TIME_TO_EXIT = Duration.ofSeconds(10);
+    /** On stock Hadoop, a map's threads and shutdown hooks have at least the time that a reduce takes to start. */
+    private static final Duration LONGEST_WAIT_FOR_EXIT = Duration.ofSeconds(5);
+
+    /** A worker may take one heartbeat to hear of its dismissal. From then on it calls many times a second. */
+    private static final Duration SILENCE_BEFORE_DISMISSAL = Duration.ofMillis(1200);
+
+    private static final Duration SILENCE_AFTER_DISMISSAL = Duration.ofMillis(250);
 
     private final Map<WorkerName, RemoteWorker> workers = new ConcurrentHashMap<>();
     private final ControlLoop loop;
@@ -26,13 +33,16 @@ final class WorkerPool {
     private final WorkerLauncher launcher;
     private final FaultDetector detector;
     private final JobJournal journal;
+    private final Duration exitTimeout;
 
-    WorkerPool(HadoopServices hadoop, WorkerLauncher launcher, FaultDetector detector, JobJournal journal) {
+    WorkerPool(JobFacts facts, HadoopServices hadoop, WorkerLauncher launcher, FaultDetector detector, JobJournal journal) {
         this.loop = hadoop.loop();
         this.resourceManager = hadoop.resourceManager();
         this.launcher = launcher;
         this.detector = detector;
         this.journal = journal;
+        this.exitTimeout = Duration.ofMillis(
+                facts.conf().getLong(MRJobConfig.TASK_EXIT_TIMEOUT, MRJobConfig.TASK_EXIT_TIMEOUT_DEFAULT));
     }
 
     RemoteWorker add(Container container) {
@@ -64,6 +74,13 @@ final class WorkerPool {
         return inService().stream().filter(worker -> worker.node.equals(node)).toList();
     }
 
+    /** The workers of this kind that are starting and were granted for a waiting attempt. */
+    long startingForAttempts(TaskKind kind) {
+        return workers.values().stream()
+                .filter(worker -> worker.inService() && !worker.ready && !worker.extra && worker.kind == kind)
+                .count();
+    }
+
     int size() {
         return workers.size();
     }
@@ -74,7 +91,36 @@ final class WorkerPool {
             fence(worker, reason, false);
             return;
         }
+        worker.dismissedAt = System.nanoTime();
+        worker.exitingUntil = worker.dismissedAt + SILENCE_BEFORE_DISMISSAL.toNanos();
         retire(worker, RemoteWorker.Standing.DISMISSED, reason);
+    }
+
+    /** From any thread: a dismissed worker has called, so its JVM has not ended yet. */
+    void stillExiting(RemoteWorker worker) {
+        worker.exitingUntil = System.nanoTime() + SILENCE_AFTER_DISMISSAL.toNanos();
+    }
+
+    /**
+     * At the job's end, gives the threads and shutdown hooks that maps left behind some time to finish. YARN kills every
+     * container once the master has gone, and a reduce in a warm JVM may have left them no time at all.
+     */
+    void awaitExits() {
+        try {
+            while (workers.values().stream().anyMatch(WorkerPool::isExiting)) {
+                Thread.sleep(20);
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private static boolean isExiting(RemoteWorker worker) {
+        long now = System.nanoTime();
+        return worker.ranMap
+                && worker.standing == RemoteWorker.Standing.DISMISSED
+                && worker.exitingUntil - now > 0
+                && now - worker.dismissedAt < LONGEST_WAIT_FOR_EXIT.toNanos();
     }
 
     /** From now on nothing that the worker says counts. It halts on hearing so, and we wait for nobody. */
@@ -104,7 +150,7 @@ final class WorkerPool {
 
     void releaseLingering() {
         for (RemoteWorker worker : workers.values()) {
-            if (!worker.inService() && worker.since.plus(TIME_TO_EXIT).isBefore(loop.now())) {
+            if (!worker.inService() && worker.since.plus(exitTimeout).isBefore(loop.now())) {
                 giveBack(worker);
             }
         }

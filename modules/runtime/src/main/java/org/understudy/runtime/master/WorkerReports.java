@@ -22,20 +22,18 @@ final class WorkerReports {
     /** Pieces sort as they go, so only the assembly is left when the input is read. */
     private static final double READING_SHARE = 0.95;
 
-    private static final int SILENCES_IN_A_STALL = 6;
-    private static final int STALL_LENIENCY = 4;
-
     private final ControlLoop loop;
     private final JobState state;
     private final Director director;
     private final Outcomes outcomes;
-    private final HostStanding hosts;
+    private final TaskFailures failures;
+    private final StallWatch stalls;
     private final Saves saves;
     private final Skew skew;
     private final boolean mapsMayDiverge;
-    private final Duration taskTimeout;
+    
     private final Set<TaskKind> refused = EnumSet.noneOf(TaskKind.class);
-    private Duration stallLimit;
+    
 
     WorkerReports(
             JobFacts facts,
@@ -43,19 +41,17 @@ final class WorkerReports {
             JobState state,
             Director director,
             Outcomes outcomes,
-            HostStanding hosts,
-            Saves saves) {
+            TaskFailures failures, Saves saves) {
         this.loop = loop;
         this.state = state;
         this.director = director;
         this.outcomes = outcomes;
-        this.hosts = hosts;
+        this.failures = failures;
+        this.stalls = new StallWatch(facts, loop, state, director, failures);
         this.saves = saves;
         this.skew = new Skew(facts, state);
         this.mapsMayDiverge = facts.mapsMayDiverge();
-        this.taskTimeout = facts.taskTimeout();
-        this.stallLimit = facts.patience().workerSilence().multipliedBy(SILENCES_IN_A_STALL);
-    }
+        }
 
     void take(RemoteWorker worker, Heartbeat heartbeat) {
         long number = heartbeat.reportsBefore();
@@ -87,55 +83,20 @@ final class WorkerReports {
                 }
             }
         }
-        Instant now = loop.now();
-        skew.review(now);
-        for (RemoteWorker worker : state.workers().inService()) {
-            Assignment work = worker.assignment;
-            if (work != null && isWatchedForHangs(worker, work)) {
-                checkForHang(worker, work, Duration.between(work.lastPulse, now));
-            }
-        }
-    }
-
-    /** Hadoop times the others out itself. A merge of fetched output can be silent for long, and is left to it too. */
-    private boolean isWatchedForHangs(RemoteWorker worker, Assignment work) {
-        return (work.kind == Assignment.Kind.PIECE || work.kind == Assignment.Kind.ASSEMBLY)
-                && !state.detector().isSilent(worker.name);
-    }
-
-    /** A piece that is stuck cannot be ended or copied, so the only way to move its input is to give its worker up. */
-    private void checkForHang(RemoteWorker worker, Assignment work, Duration still) {
-        if (still.compareTo(taskTimeout) > 0) {
-            fail(worker, work, "Timed out after " + taskTimeout.toSeconds() + " secs without progress", true);
-        } else if (still.compareTo(stallLimit) > 0) {
-            // If the job's own code is that slow, or hangs, this soon gives way to the task timeout.
-            stallLimit = stallLimit.multipliedBy(STALL_LENIENCY);
-            String evidence = "its work has not moved for " + still.toSeconds() + " s";
-            state.detector().condemn(worker.name, worker.node, evidence, loop.now());
-            director.lose(worker, evidence, true, true);
-        }
-    }
-
-    /** The work in hand failed by its own fault. Its JVM is not to be trusted with more. */
-    void fail(RemoteWorker worker, Assignment work, String diagnostics, boolean dumpThreads) {
-        // The attempt does not depend on a helper's shuffle, which runs none of the reducer's code.
-        boolean dispensable = work.kind == Assignment.Kind.SHUFFLE && !isAtHome(worker, work);
-        if (state.attempts().isRunning(work.attempt) && !dispensable) {
-            hosts.taskFailedOn(worker.node);
-            state.attempts().fail(work.attempt, diagnostics);
-        }
-        director.lose(worker, work.attempt + " failed on it", false, dumpThreads);
-        outcomes.reconcile(work.attempt);
+        skew.review(loop.now());
+        stalls.review();
     }
 
     private void progress(RemoteWorker worker, Assignment work, Heartbeat.Activity activity) {
         work.share = Math.max(0, activity.share());
-        if (activity.pulse() != work.pulse) {
+        if (activity.pulse() != work.pulse || (work.settingUp && !activity.settingUp())) {
             work.pulse = activity.pulse();
-            work.lastPulse = loop.now();
-            if (work.kind == Assignment.Kind.STITCH) {
-                state.attempts().keepAlive(work.attempt);
-            }
+            stalls.moved(work);
+        }
+        work.settingUp = activity.settingUp();
+        if (!activity.setupCost().equals(work.setupCost)) {
+            work.setupCost = activity.setupCost();
+            director.signal(new Signal.SetupMeasured(worker.name, work.piece(), work.setupCost));
         }
         if (work.kind == Assignment.Kind.PIECE && activity.position() >= 0) {
             director.signal(new Signal.PieceProgress(worker.name, work.piece(), activity.position()));
@@ -174,6 +135,7 @@ final class WorkerReports {
 
     private void workEnded(RemoteWorker worker, Assignment work, Report report) {
         if (report instanceof Report.PieceFinished finished) {
+            director.signal(new Signal.SetupMeasured(worker.name, work.piece(), finished.setupCost()));
             worker.assignment = null;
             state.results().finished(work.attempt.task(), work.piece(), finished.counters(), finished.digest());
             director.signal(new Signal.PieceFinished(
@@ -201,7 +163,7 @@ final class WorkerReports {
         } else if (report instanceof Report.SideFiles) {
             refuseDivision(worker, work);
         } else if (report instanceof Report.Failed failed) {
-            fail(worker, work, "Error: " + failed.diagnostics(), false);
+            failures.reported(worker, work, "Error: " + failed.diagnostics(), false);
         }
     }
 

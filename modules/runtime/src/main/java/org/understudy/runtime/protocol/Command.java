@@ -34,6 +34,8 @@ public sealed interface Command extends Serializable {
             boolean digested)
             implements Command {}
 
+    record ExtendPiece(long piece, long end) implements Command {}
+
     record EndPiece(long piece) implements Command {}
 
     /** Fetches a reduce's partition and holds it. {@code number} is negative, and unique to this shuffle. */

@@ -1,5 +1,6 @@
 package org.understudy.runtime.protocol;
 
+import java.time.Duration;
 import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -26,8 +27,20 @@ public record Heartbeat(
      * @param position where a piece has reached, or -1 before its first record and for other work
      * @param share how much of a whole attempt is done, or -1 for other work
      * @param pulse changes whenever the work shows life
+     * @param setupCost the time that a piece has so far spent in the job's own set-up and clean-up
+     * @param settingUp whether the piece is in that code now
      */
-    public record Activity(long command, long position, double share, long pulse) implements Serializable {
+    public record Activity(long command, long position, double share, long pulse, Duration setupCost, boolean settingUp)
+            implements Serializable {
         public static final Activity IDLE = new Activity(0, -1, -1, 0);
+
+        /** For work that is not a piece. */
+        public Activity(long command, long position, double share, long pulse) {
+            this(command, position, share, pulse, Duration.ZERO, false);
+        }
+
+        public Activity plusPulses(long more) {
+            return new Activity(command, position, share, pulse + more, setupCost, settingUp);
+        }
     }
 }

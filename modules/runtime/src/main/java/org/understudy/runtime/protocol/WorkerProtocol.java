@@ -16,6 +16,9 @@ public interface WorkerProtocol extends VersionedProtocol {
     /** The exit code of a worker that stopped because it was fenced or could not reach its master. */
     int EXIT_CUT_OFF = 75;
 
+    /** Such a worker also starts a line of its standard error with this, since a task may exit with any code. */
+    String CUT_OFF_MESSAGE = "Understudy's worker stops because ";
+
     /** Takes a {@link Heartbeat} and gives a {@link Reply}, as {@link Wire} writes them. */
     BytesWritable heartbeat(BytesWritable heartbeat) throws IOException;
 }

@@ -37,13 +37,13 @@ final class AbortableShuffle<K, V> implements ShuffleConsumerPlugin<K, V> {
     private final AtomicLong fingerprint = new AtomicLong();
     private @Nullable Context<K, V> context;
 
-    /** For a shuffle whose partition pieces will read: the number that sets it apart. */
-    private @Nullable Integer forPieces;
+    /** Whether pieces will read the partition. */
+    private boolean forPieces;
 
-    static <K, V> AbortableShuffle<K, V> forPieces(Context<K, V> reduce, int number) {
+    static <K, V> AbortableShuffle<K, V> forPieces(Context<K, V> reduce) {
         AbortableShuffle<K, V> shuffle = new AbortableShuffle<>();
         shuffle.init(reduce);
-        shuffle.forPieces = number;
+        shuffle.forPieces = true;
         return shuffle;
     }
 
@@ -93,7 +93,7 @@ final class AbortableShuffle<K, V> implements ShuffleConsumerPlugin<K, V> {
         reduce.getCopyPhase().complete();
         reduce.getStatus().setPhase(TaskStatus.Phase.SORT);
         reduce.getReduceTask().statusUpdate(reduce.getUmbilical());
-        if (forPieces != null && mayStayInMemory(reduce.getJobConf())) {
+        if (forPieces && mayStayInMemory(reduce.getJobConf())) {
             // Hadoop would write it to the disk, only to read it back.
             reduce.getJobConf().setFloat(MRJobConfig.REDUCE_INPUT_BUFFER_PERCENT, 1);
         }
@@ -138,20 +138,14 @@ final class AbortableShuffle<K, V> implements ShuffleConsumerPlugin<K, V> {
     }
 
     private MergeManager<K, V> merger(Context<K, V> reduce, FetchPlan plan) {
-        // The attempt's id names the merge's scratch folder, and workers on one node may fetch for the same attempt.
-        org.apache.hadoop.mapreduce.TaskAttemptID owner = forPieces == null
-                ? reduce.getReduceId()
-                : new org.apache.hadoop.mapreduce.TaskAttemptID(
-                        reduce.getReduceId().getTaskID(), forPieces);
         // A combiner would run as often as memory happened to fill, and so move the records' positions.
         return new MergeManagerImpl<>(
-                owner,
-                reduce.getJobConf(),
+                reduce.getReduceId(), reduce.getJobConf(),
                 reduce.getLocalFS(),
                 reduce.getLocalDirAllocator(),
                 reduce.getReporter(),
                 reduce.getCodec(),
-                forPieces == null ? reduce.getCombinerClass() : null,
+                forPieces ? null : reduce.getCombinerClass(),
                 reduce.getCombineCollector(),
                 reduce.getSpilledRecordsCounter(),
                 reduce.getReduceCombineInputCounter(),

@@ -1,5 +1,6 @@
 package org.understudy.runtime.worker;
 
+import org.jspecify.annotations.Nullable;
 import org.apache.hadoop.mapred.TaskAttemptID;
 import org.apache.hadoop.yarn.ContainerLogAppender;
 import org.apache.hadoop.yarn.ContainerRollingLogAppender;
@@ -13,15 +14,14 @@ import org.apache.log4j.LogManager;
 final class AttemptLog {
     private static final String SYSLOG = "syslog";
 
-    private final TaskAttemptID first;
-    private TaskAttemptID current;
-
-    AttemptLog(TaskAttemptID first) {
-        this.first = first;
-        this.current = first;
-    }
+    private @Nullable TaskAttemptID first;
+    private @Nullable TaskAttemptID current;
 
     void switchTo(TaskAttemptID attempt) {
+        if (first == null) {
+            first = attempt;
+            current = attempt;
+        }
         if (attempt.equals(current)) {
             return;
         }

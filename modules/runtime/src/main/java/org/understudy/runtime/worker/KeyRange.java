@@ -45,6 +45,7 @@ final class KeyRange implements RawKeyValueIterator, Tracker {
         if (stopped) {
             return false;
         }
+        clock.countRecord();
         if (!begun) {
             clock.start(clock.now());
             begun = true;

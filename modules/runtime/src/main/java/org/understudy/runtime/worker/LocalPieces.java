@@ -1,5 +1,6 @@
 package org.understudy.runtime.worker;
 
+import java.util.stream.Stream;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -50,7 +51,16 @@ final class LocalPieces {
         return names;
     }
 
-    void redirectOutput(Task task, long piece) throws IllegalAccessException {
+    /**
+     * Gives a piece output files and local folders of its own. Hadoop names the scratch files of its merges by the
+     * attempt, so two pieces on one node would overwrite each other's.
+     */
+    void separateFiles(Task task, JobConf conf, long piece) throws IllegalAccessException {
+        conf.setStrings(
+                MRConfig.LOCAL_DIR,
+                Stream.of(job.getTrimmedStrings(MRConfig.LOCAL_DIR))
+                        .map(folder -> folder + "/" + worker + "_scratch_" + piece)
+                        .toArray(String[]::new));
         FieldUtils.writeField(task, "mapOutputFile", namesOf("piece_" + piece), true);
     }
 

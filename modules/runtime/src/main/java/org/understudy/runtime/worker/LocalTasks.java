@@ -147,7 +147,7 @@ public final class LocalTasks {
     private Stock ready(Stock stock) throws IOException, IllegalAccessException {
         stock.task().localizeConfiguration(stock.conf());
         stock.task().setConf(stock.conf());
-        disk.redirectOutput(stock.task(), ++runs);
+        disk.separateFiles(stock.task(), stock.conf(), ++runs);
         OwnProcess.install(stock.conf());
         return stock;
     }

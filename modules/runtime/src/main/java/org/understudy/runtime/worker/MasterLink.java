@@ -1,6 +1,10 @@
 package org.understudy.runtime.worker;
 
+import java.nio.charset.StandardCharsets;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.PrintStream;
 import java.net.ConnectException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -30,10 +34,14 @@ final class MasterLink implements Runnable {
     /** So many refusals in a row mean that the master's process is gone. */
     private static final int MOST_REFUSALS = 3;
 
+    /** The master waits at the job's end for a dismissed worker that still calls, so such a worker calls often. */
+    private static final Duration INTERVAL_WHILE_EXITING = Duration.ofMillis(50);
+
     private final WorkerProtocol master;
     private final String worker;
     private final Supplier<Heartbeat.Activity> activity;
     private final Consumer<Reply.Proceed> listener;
+    private final Runnable onDismissal;
     private final BlockingQueue<Report> outbox = new LinkedBlockingQueue<>();
     private final List<Report> unacknowledged = new ArrayList<>();
     private final Meter meter = Meter.start();
@@ -43,16 +51,18 @@ final class MasterLink implements Runnable {
     private Duration lease = Duration.ofMinutes(1);
     private Duration cutOffFor = Duration.ZERO;
     private int refusals;
+    private boolean dismissed;
 
     MasterLink(
             WorkerProtocol master,
             String worker,
             Supplier<Heartbeat.Activity> activity,
-            Consumer<Reply.Proceed> listener) {
+            Consumer<Reply.Proceed> listener, Runnable onDismissal) {
         this.master = master;
         this.worker = worker;
         this.activity = activity;
         this.listener = listener;
+        this.onDismissal = onDismissal;
     }
 
     /** The link does its own retrying. */
@@ -72,8 +82,7 @@ final class MasterLink implements Runnable {
     @Override
     public void run() {
         try {
-            while (true) {
-                beat();
+            while (beat()) {
                 Report next = outbox.poll(interval.toMillis(), TimeUnit.MILLISECONDS);
                 if (next != null) {
                     unacknowledged.add(next);
@@ -86,7 +95,8 @@ final class MasterLink implements Runnable {
         }
     }
 
-    private void beat() {
+    /** Says whether to call again. */
+    private boolean beat() {
         long started = System.nanoTime();
         Heartbeat heartbeat = new Heartbeat(
                 worker, reportsAcknowledged, List.copyOf(unacknowledged), commandsSeen, activity.get(), meter.latest());
@@ -94,8 +104,10 @@ final class MasterLink implements Runnable {
         try {
             reply = Wire.decode(master.heartbeat(Wire.encode(heartbeat)), Reply.class);
         } catch (IOException e) {
-            missed(e, Duration.ofNanos(System.nanoTime() - started));
-            return;
+            if (!dismissed) {
+                missed(e, Duration.ofNanos(System.nanoTime() - started));
+            }
+            return !dismissed;
         }
         reportsAcknowledged += unacknowledged.size();
         unacknowledged.clear();
@@ -106,12 +118,15 @@ final class MasterLink implements Runnable {
             interval = proceed.interval();
             lease = proceed.lease();
             listener.accept(proceed);
-        } else if (reply instanceof Reply.Dismissed) {
-            LOG.info("The master has no more work for this worker");
-            System.exit(0);
-        } else {
+        } else if (reply instanceof Reply.Fenced) {
             halt("the master has fenced it");
+        } else if (!dismissed) {
+            LOG.info("The master has no more work for this worker");
+            dismissed = true;
+            interval = INTERVAL_WHILE_EXITING;
+            onDismissal.run();
         }
+        return true;
     }
 
     private void missed(IOException cause, Duration took) {
@@ -122,7 +137,7 @@ final class MasterLink implements Runnable {
                 .plus(interval);
         refusals = cause instanceof ConnectException ? refusals + 1 : 0;
         if (refusals >= MOST_REFUSALS || cutOffFor.compareTo(lease) > 0) {
-            halt("it cannot reach the master");
+            halt("it cannot reach the master: " + cause);
         }
     }
 
@@ -130,6 +145,9 @@ final class MasterLink implements Runnable {
     private static void halt(String reason) {
         LOG.warn("This worker stops because {}", reason);
         TaskLog.syncLogs();
+        // YARN quotes standard error to the master. The job's code may have replaced System.err.
+        new PrintStream(new FileOutputStream(FileDescriptor.err), true, StandardCharsets.UTF_8)
+                .println(WorkerProtocol.CUT_OFF_MESSAGE + reason);
         Runtime.getRuntime().halt(WorkerProtocol.EXIT_CUT_OFF);
     }
 }

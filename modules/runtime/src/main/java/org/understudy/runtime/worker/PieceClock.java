@@ -2,27 +2,39 @@ package org.understudy.runtime.worker;
 
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
 import org.understudy.core.piece.Range;
+import org.understudy.core.piece.SetupCost;
 
-/** Says when a piece should end short of its range: its time is up, or the master wants its rest. */
+/**
+ * Says where a piece ends: at the end of its range, which the master may move on, when its time is up, or when the
+ * master wants its rest. Time in the job's own set-up does not count as the piece's.
+ */
 final class PieceClock {
-    /** When time is up, a rest smaller than this share of the piece is read too, not left as a crumb. */
-    private static final double CRUMB = 0.1;
+    /** When time is up, a rest smaller than this share of the piece is read too. */
+    private static final double SMALLEST_REST = 0.1;
 
     private final long limitNanos;
+    private final boolean keepsToBudget;
     private final LongSupplier nanoClock;
+    private final AtomicLong records = new AtomicLong();
     private volatile boolean endRequested;
+    private volatile long extendedEnd;
+    private volatile long setupNanos;
     private boolean started;
     private long startedAt;
+    private long setupNanosAtStart;
 
-    PieceClock(Duration limit, LongSupplier nanoClock) {
+    /** With {@code keepsToBudget}, the piece runs past the limit until its set-up is within the checkpoint budget. */
+    PieceClock(Duration limit, boolean keepsToBudget, LongSupplier nanoClock) {
         this.limitNanos = TimeUnit.NANOSECONDS.convert(limit);
+        this.keepsToBudget = keepsToBudget;
         this.nanoClock = nanoClock;
     }
 
     static PieceClock endless() {
-        return new PieceClock(Duration.ofNanos(Long.MAX_VALUE), () -> 0);
+        return new PieceClock(Duration.ofNanos(Long.MAX_VALUE), false, () -> 0);
     }
 
     long now() {
@@ -33,6 +45,7 @@ final class PieceClock {
     void start(long now) {
         started = true;
         startedAt = now;
+        setupNanosAtStart = setupNanos;
     }
 
     /** {@code otherwise} is for a piece that owned no record. */
@@ -40,12 +53,48 @@ final class PieceClock {
         return started ? startedAt : otherwise;
     }
 
+    /** Only the task's reader calls this, so the count needs no fence. */
+    void countRecord() {
+        records.setOpaque(records.getPlain() + 1);
+    }
+
+    long records() {
+        return records.getOpaque();
+    }
+
+    void setSetupCost(Duration cost) {
+        setupNanos = cost.toNanos();
+    }
+
+    Duration setupCost() {
+        return Duration.ofNanos(setupNanos);
+    }
+
+    /** The part of the set-up cost that came after the first record was read. */
+    Duration setupCostSinceStart() {
+        return Duration.ofNanos(started ? Math.max(0, setupNanos - setupNanosAtStart) : 0);
+    }
+
+    void extendTo(long end) {
+        extendedEnd = end;
+    }
+
+    long endOf(Range range) {
+        return Math.max(range.end(), extendedEnd);
+    }
+
     void endEarly() {
         endRequested = true;
     }
 
     boolean isUp(Range range, long position, long now) {
-        return endRequested
-                || (now - startedAt >= limitNanos && range.end() - position > CRUMB * (position - range.start()));
+        if (endRequested) {
+            return true;
+        }
+        long setup = setupNanos;
+        long reading = now - startedAt - Math.max(0, setup - setupNanosAtStart);
+        return reading >= limitNanos
+                && (!keepsToBudget || reading >= SetupCost.shortestPiece((double) setup))
+                && endOf(range) - position > SMALLEST_REST * (position - range.start());
     }
 }

@@ -36,6 +36,7 @@ final class PieceRun implements Work {
     private final PieceUmbilical umbilical;
     private final RecordDigest digest = new RecordDigest();
     private volatile @Nullable Tracker tracker;
+    private volatile @Nullable SetupSampler sampler;
 
     PieceRun(Command.RunPiece command, PieceClock clock, Workbench bench) {
         this.command = command;
@@ -61,11 +62,12 @@ final class PieceRun implements Work {
         long started = System.nanoTime();
         LOG.info("Piece {} of {} starts at byte {}", command.piece(), task.getTaskID(), command.start());
         JobConf conf = bench.environment().prepare(task);
-        bench.pieces().redirectOutput(task, command.piece());
+        bench.pieces().separateFiles(task, conf, command.piece());
         PieceCommitter.install(conf, command.piece());
         OwnProcess.install(conf);
         PieceFiles output;
-        try {
+        try (SetupSampler sampling = new SetupSampler(new JobCode(conf, command.map()), clock)) {
+            sampler = sampling;
             output = command.map() ? map(conf) : reduce(conf);
         } catch (Exception e) {
             // Side files show as a commit that is refused, or as a clash with those of another piece.
@@ -82,7 +84,14 @@ final class PieceRun implements Work {
     public Heartbeat.Activity activity(long number) {
         Tracker known = tracker;
         long position = known == null ? -1 : known.position();
-        return new Heartbeat.Activity(number, position, -1, position + umbilical.statusUpdates());
+        SetupSampler sampling = sampler;
+        return new Heartbeat.Activity(
+                number,
+                position,
+                -1,
+                clock.records() + umbilical.statusUpdates(),
+                clock.setupCost(),
+                sampling != null && sampling.isSettingUp());
     }
 
     private PieceFiles map(JobConf conf) throws Exception {
@@ -128,14 +137,14 @@ final class PieceRun implements Work {
         long finished = System.nanoTime();
         long piece = command.piece();
         bench.pieces().add(piece, output);
-        Duration fixedCost = Duration.ofNanos(clock.startedAt(finished) - started);
-        Duration work = Duration.ofNanos(finished - started).minus(fixedCost);
-        Duration computation = work.minus(input.timeReading());
+        Duration opening = Duration.ofNanos(clock.startedAt(finished) - started);
+        Duration work = Duration.ofNanos(finished - started).minus(opening);
+        Duration fixedCost = opening.minus(clock.setupCost()).plus(clock.setupCostSinceStart());
+        Duration computation = work.minus(input.timeReading()).minus(clock.setupCostSinceStart());
         // Before the offer, so that the master hears of the two in order.
         bench.master()
                 .accept(new Report.PieceFinished(
-                        input.end(),
-                        fixedCost,
+                        input.end(), fixedCost.isNegative() ? Duration.ZERO : fixedCost, clock.setupCost(),
                         input.timeReading(),
                         computation.isNegative() ? Duration.ZERO : computation,
                         new Wire.Packed(umbilical.counters()),

@@ -1,5 +1,7 @@
 package org.understudy.runtime.worker;
 
+
+
 import java.io.IOException;
 import java.time.Duration;
 import org.understudy.core.piece.Range;
@@ -14,6 +16,7 @@ final class PieceTracker implements Tracker, Claims {
     private final PieceClock clock;
     private volatile long position = -1;
     private long end;
+    private boolean ended;
     private long now;
     private long readingNanos;
 
@@ -27,6 +30,7 @@ final class PieceTracker implements Tracker, Claims {
     static PieceTracker ofNothing() {
         PieceTracker tracker = new PieceTracker(new Range(0, 1), PieceClock.endless());
         tracker.end = 0;
+        tracker.ended = true;
         return tracker;
     }
 
@@ -45,15 +49,21 @@ final class PieceTracker implements Tracker, Claims {
 
     @Override
     public boolean claim(long next) {
-        if (next >= end) {
+        if (!ended) {
+            end = clock.endOf(range);
+            ended = next >= end;
+        }
+        if (ended) {
             return false;
         }
         if (position < 0) {
             clock.start(now);
         } else if (next > position && clock.isUp(range, next, now)) {
             end = next;
+            ended = true;
             return false;
         }
+        clock.countRecord();
         position = next;
         return true;
     }

@@ -32,13 +32,13 @@ final class ShuffleRun implements Work {
     @Override
     public Optional<Report> run() throws Exception {
         JobConf conf = bench.environment().prepare(task);
-        bench.pieces().redirectOutput(task, command.number());
+        bench.pieces().separateFiles(task, conf, command.number());
         PieceCommitter.install(conf, command.number());
         OwnProcess.install(conf);
         NoInput.forReduce(conf);
         PieceOutput.install(conf, task, destination -> RecordSink.NONE);
         HeldPartition.install(conf, reduce -> {
-            AbortableShuffle<Object, Object> shuffle = AbortableShuffle.forPieces(reduce, command.number());
+            AbortableShuffle<Object, Object> shuffle = AbortableShuffle.forPieces(reduce);
             SortedRecords records = new SortedRecords(shuffle.run(), conf);
             bench.partition().hold(new HeldPartition.Fetched(records, shuffle.partition(), reduce::getStatus));
             return new NoInput();

@@ -1,5 +1,7 @@
 package org.understudy.runtime.worker;
 
+import java.util.concurrent.atomic.AtomicLong;
+import org.understudy.runtime.settings.Settings;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.URI;
@@ -35,7 +37,12 @@ final class Worker {
 
     private final TaskEnvironment environment;
     private final DataNodeGuard guard = new DataNodeGuard();
-    private final BlockingQueue<Numbered> queue = new LinkedBlockingQueue<>();
+    
+    /** An empty element ends the work. */
+    private final BlockingQueue<Optional<Numbered>> queue = new LinkedBlockingQueue<>();
+
+    /** Counts the calls that Hadoop takes as signs of an attempt's progress. */
+    private final AtomicLong signsOfProgress = new AtomicLong();
 
     private final MasterLink link;
     private final Workbench bench;
@@ -56,13 +63,11 @@ final class Worker {
                 WorkerProtocol.class, WorkerProtocol.VERSION, masterAddress, MasterLink.impatient(job));
         TaskUmbilicalProtocol umbilical = environment.connect(
                 TaskUmbilicalProtocol.class, TaskUmbilicalProtocol.versionID, umbilicalAddress, job);
-        link = new MasterLink(master, environment.workerName(), this::activity, this::accept);
+        link = new MasterLink(master, environment.workerName(), this::activity, this::accept, this::dismiss);
         fileSystems = fileSystemsOf(job);
         CheckpointStore store = CheckpointStore.open(job, guard);
         bench = new Workbench(
-                environment,
-                umbilical,
-                link::report,
+                environment, countingProgress(umbilical), link::report,
                 store,
                 new Saver(store, link::report),
                 new LocalPieces(job, environment.workerName()),
@@ -71,30 +76,45 @@ final class Worker {
         salvage = new Salvage(bench);
     }
 
-    /** Never returns: the link ends the JVM when the master says so. */
+    /** Returns when the master has no more work. */
     void work() throws IOException, InterruptedException {
         guardFileSystems();
         Daemons.named("heartbeat").newThread(link).start();
-        Numbered next = queue.take();
-        AttemptLog log = new AttemptLog(next.work().task().getTaskID());
-        while (true) {
-            current = next;
-            log.switchTo(next.work().task().getTaskID());
+        AttemptLog log = new AttemptLog();
+        for (Optional<Numbered> next = queue.take(); next.isPresent(); next = queue.take()) {
+            current = next.get();
+            Work work = next.get().work();
+            log.switchTo(work.task().getTaskID());
             try {
                 guardFileSystems();
-                if (!next.work().readsHeldPartition()) {
+                if (!work.readsHeldPartition()) {
                     bench.partition().drop();
                 }
-                next.work().run().ifPresent(link::report);
+                work.run().ifPresent(link::report);
             } catch (Throwable e) {
-                LOG.error("The work on {} failed", next.work().task().getTaskID(), e);
+                LOG.error("The work on {} failed", work.task().getTaskID(), e);
                 link.report(new Report.Failed(StringUtils.stringifyException(e)));
             }
             current = null;
             // A task may leave its thread interrupted, which must not reach the next one.
             Thread.interrupted();
-            next = queue.take();
         }
+    }
+
+    private void dismiss() {
+        clockByPiece.values().forEach(PieceClock::endEarly);
+        queue.clear();
+        queue.add(Optional.empty());
+    }
+
+    private TaskUmbilicalProtocol countingProgress(TaskUmbilicalProtocol umbilical) {
+        return PieceUmbilical.proxy((proxy, method, arguments) -> {
+            // A status update without a status is only a ping.
+            if (!method.getName().equals("statusUpdate") || arguments[1] != null) {
+                signsOfProgress.incrementAndGet();
+            }
+            return PieceUmbilical.forward(umbilical, method, arguments);
+        });
     }
 
     private void accept(Reply.Proceed reply) {
@@ -103,6 +123,8 @@ final class Worker {
             commandsSeen++;
             if (command instanceof Command.EndPiece end) {
                 Optional.ofNullable(clockByPiece.get(end.piece())).ifPresent(PieceClock::endEarly);
+            } else if (command instanceof Command.ExtendPiece extend) {
+                Optional.ofNullable(clockByPiece.get(extend.piece())).ifPresent(clock -> clock.extendTo(extend.end()));
             } else if (command instanceof Command.Save save) {
                 bench.saver().save(save);
             } else if (command instanceof Command.SkipSave skip) {
@@ -114,7 +136,7 @@ final class Worker {
             } else if (command instanceof Command.FetchOutput fetch) {
                 salvage.fetch(fetch);
             } else {
-                queue.add(new Numbered(commandsSeen, workFor(command)));
+                queue.add(Optional.of(new Numbered(commandsSeen, workFor(command))));
             }
         }
     }
@@ -123,7 +145,8 @@ final class Worker {
         if (command instanceof Command.RunWhole whole) {
             return new WholeRun(whole, bench);
         } else if (command instanceof Command.RunPiece piece) {
-            PieceClock clock = new PieceClock(piece.limit(), System::nanoTime);
+            boolean keepsToBudget = Settings.CHECKPOINT_INTERVAL.get(environment.job()).isEmpty();
+            PieceClock clock = new PieceClock(piece.limit(), keepsToBudget, System::nanoTime);
             clockByPiece = Map.of(piece.piece(), clock);
             return new PieceRun(piece, clock, bench);
         } else if (command instanceof Command.Shuffle shuffle) {
@@ -136,7 +159,7 @@ final class Worker {
 
     private Heartbeat.Activity activity() {
         Numbered now = current;
-        return now == null ? Heartbeat.Activity.IDLE : now.work().activity(now.command());
+        return now == null ? Heartbeat.Activity.IDLE : now.work().activity(now.command()).plusPulses(signsOfProgress.get());
     }
 
     /** Tasks take their clients from Hadoop's cache. An earlier task may have closed the ones that were guarded. */

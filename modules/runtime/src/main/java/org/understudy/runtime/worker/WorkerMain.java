@@ -19,7 +19,10 @@ public final class WorkerMain {
 
     private WorkerMain() {}
 
-    /** Takes our port and the kind of container, then Hadoop's own: the master's host and the umbilical's port. */
+    /**
+     * Takes our port and the kind of container, then Hadoop's own: the master's host and the umbilical's port. It
+     * returns without an exit, as {@code YarnChild} does, so that threads which a task left running can finish.
+     */
     public static void main(String[] arguments) {
         Thread.setDefaultUncaughtExceptionHandler(new YarnUncaughtExceptionHandler());
         try {

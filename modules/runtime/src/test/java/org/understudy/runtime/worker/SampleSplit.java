@@ -103,7 +103,7 @@ final class SampleSplit implements AutoCloseable {
         long[] ticks = {0};
         assertExact(
                 start -> start + 1 + random.nextLong(length() / 2 + 1),
-                range -> new PieceClock(Duration.ofNanos(random.nextLong(length() / 4 + 9)), () -> ticks[0]++),
+                range -> new PieceClock(Duration.ofNanos(random.nextLong(length() / 4 + 9)), true, () -> ticks[0]++),
                 random);
     }
 

@@ -1,0 +1,169 @@
+package org.understudy.dist;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.util.List;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.mapreduce.Counters;
+import org.apache.hadoop.mapreduce.JobCounter;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.mapreduce.TaskAttemptID;
+import org.apache.hadoop.mapreduce.TaskID;
+import org.apache.hadoop.mapreduce.TaskType;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.understudy.core.event.FaultEvent;
+import org.understudy.core.event.LifeEvent;
+import org.understudy.dist.jobs.FixedPathMapper;
+import org.understudy.dist.jobs.RandomPartitioner;
+import org.understudy.dist.jobs.SecondReduceWaits;
+import org.understudy.sandbox.cluster.ClusterSpec;
+import org.understudy.sandbox.cluster.Node;
+import org.understudy.sandbox.cluster.ProcessCluster;
+import org.understudy.sandbox.cluster.ProcessGroup;
+
+/** Pauses that stock Hadoop sits out, in jobs with speculation on whose work cannot simply be done again. */
+@Tag("long")
+class PauseIT {
+    @RegisterExtension
+    static final SharedCluster SHARED = new SharedCluster(ClusterSpec.ofNodes(4));
+
+    @RegisterExtension
+    final ClientLines client = new ClientLines();
+
+    private final ProcessCluster cluster = SHARED.cluster();
+
+    @Test
+    void aMapWithAFileAtAFixedPathOutlivesAPauseOfItsJvm() throws Exception {
+        Trial trial = writingToAFixedPath().file("a", 5, "WAIT paused", 5).submit();
+        ProcessGroup worker = cluster.container(trial.awaitArrival("paused").container());
+
+        worker.freeze();
+        trial.awaitEvent(FaultEvent.WorkerVerdict.class);
+        worker.thaw();
+        trial.open("paused");
+
+        assertFirstAttemptsWork(trial);
+    }
+
+    @Test
+    void itOutlivesAPauseOfItsNodeAlthoughItsCopyFails() throws Exception {
+        Trial trial = writingToAFixedPath().file("a", 5, "WAIT paused", 5).submit();
+        Node node = cluster.node(trial.awaitArrival("paused").host());
+
+        node.freeze();
+        awaitEnd(trial, "m_000000_1");
+        node.thaw();
+        trial.open("paused");
+
+        assertFirstAttemptsWork(trial);
+    }
+
+    @Test
+    void itOutlivesAPauseOfTheMastersNode() throws Exception {
+        Trial trial = writingToAFixedPath().file("a", 5, "WAIT paused", 5).submit();
+        trial.awaitArrival("paused");
+        Node node = cluster.masterNode(trial.application());
+
+        node.freeze();
+        Trial.until("the watchdog's decision", () -> !client.containing("the master on").isEmpty());
+        node.thaw();
+        trial.open("paused");
+
+        assertFirstAttemptsWork(trial);
+    }
+
+    /** Its output is too large to be worth saving, and its copy fails over the file that the first attempt wrote. */
+    @Test
+    void itsUnsavedOutputIsUsedAfterAPauseOfItsNode() throws Exception {
+        Trial trial = writingToAFixedPath()
+                .with(MRJobConfig.COMPLETED_MAPS_FOR_REDUCE_SLOWSTART, 1)
+                .with(FixedPathMapper.PADDING_MEGABYTES, 60)
+                .file("a", 20)
+                .file("b", "WAIT last");
+        trial.job().getConfiguration().unset(MRJobConfig.COMBINE_CLASS_ATTR);
+        trial.submit().awaitArrival("last");
+        awaitEnd(trial, "m_000000_0");
+        Node node = nodeOf(trial, "m_000000_0");
+
+        node.freeze();
+        awaitEnd(trial, "m_000000_1");
+        node.thaw();
+        trial.open("last");
+
+        trial.awaitEnd();
+        trial.assertRightWordsApartFrom(FixedPathMapper.PADDING);
+        trial.assertEachRecordReadOnce();
+        assertThat(trial.events(FaultEvent.OutputLost.class))
+                .extracting(FaultEvent.OutputLost::rerun)
+                .containsExactly(1);
+    }
+
+    @Test
+    void aMapOnANodeThatStaysFrozenIsFinishedByItsCopy() throws Exception {
+        Trial trial = SHARED.trial().file("a", 5, "WAIT paused", 5).submit();
+
+        cluster.node(trial.awaitArrival("paused").host()).freeze();
+        trial.open("paused");
+
+        trial.assertRightAnswer();
+    }
+
+    /** The second reduce has to fetch again during the pause, and the map would spread its records differently. */
+    @Test
+    void theOnlyCopyOfOutputThatAReduceHasCommittedOnIsWaitedFor() throws Exception {
+        Trial trial = SHARED.trial()
+                .with("understudy.checkpoint.enabled", false)
+                .with("understudy.tasks.repeatable", true)
+                .with("understudy.backups", 0)
+                .with(MRJobConfig.NUM_REDUCES, 2)
+                .file("a", 50);
+        trial.job().setPartitionerClass(RandomPartitioner.class);
+        trial.job().setReducerClass(SecondReduceWaits.class);
+        trial.submit().awaitArrival("reduce");
+        awaitEnd(trial, "r_000000_0");
+        Node node = nodeOf(trial, "m_000000_0");
+
+        node.freeze();
+        trial.job().killTask(new TaskAttemptID(new TaskID(trial.job().getJobID(), TaskType.REDUCE, 1), 0));
+        trial.awaitEvent(FaultEvent.Verdict.class);
+        Trial.until("the second reduce to start again", () -> starts(trial, "r_000001").size() > 1);
+        node.thaw();
+        trial.open("reduce");
+
+        trial.assertRightAnswer();
+        trial.assertEachRecordReadOnce();
+    }
+
+    private static Trial writingToAFixedPath() throws IOException {
+        return SHARED.trial().withMapper(FixedPathMapper.class).with(MRJobConfig.MAP_MAX_ATTEMPTS, 2);
+    }
+
+    private void assertFirstAttemptsWork(Trial trial) throws Exception {
+        Counters counters = trial.assertRightAnswer();
+        trial.assertEachRecordReadOnce();
+        assertThat(counters.findCounter(JobCounter.NUM_FAILED_MAPS).getValue()).isZero();
+        try (var lines = cluster.fileSystem().open(new Path(trial.input + "-lines/line-m-00000"))) {
+            assertThat(new String(lines.readAllBytes()).lines()).hasSize(11);
+        }
+    }
+
+    private static void awaitEnd(Trial trial, String attempt) {
+        Trial.until(
+                "the end of " + attempt,
+                () -> trial.events(LifeEvent.AttemptEnded.class).stream()
+                        .anyMatch(end -> end.attempt().equals(attempt)));
+    }
+
+    private Node nodeOf(Trial trial, String attempt) throws IOException {
+        return cluster.node(starts(trial, attempt).get(0).node());
+    }
+
+    private static List<LifeEvent.AttemptStarted> starts(Trial trial, String prefix) throws IOException {
+        return trial.events(LifeEvent.AttemptStarted.class).stream()
+                .filter(start -> start.attempt().startsWith(prefix))
+                .toList();
+    }
+}

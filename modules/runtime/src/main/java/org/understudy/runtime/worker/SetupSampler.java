@@ -1,0 +1,59 @@
+package org.understudy.runtime.worker;
+
+import java.time.Duration;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.understudy.runtime.store.Daemons;
+import org.understudy.runtime.worker.JobCode.Place;
+
+/**
+ * Measures a running piece's set-up cost, and keeps its clock informed. It looks at the task's stack only while no
+ * record is being taken. A timer around the task would not do: in a JVM's first piece it would measure Hadoop's own
+ * start, and that piece must already know whether it may end.
+ */
+final class SetupSampler implements AutoCloseable {
+    private static final Duration PERIOD = Duration.ofMillis(25);
+    private static final ScheduledExecutorService TIMER =
+            Executors.newSingleThreadScheduledExecutor(Daemons.named("set-up"));
+
+    private final Thread task = Thread.currentThread();
+    private final Stalls stalls = new Stalls();
+    private final JobCode code;
+    private final PieceClock clock;
+    private final Future<?> sampling;
+    private long recordsSeen;
+    private volatile boolean settingUp;
+
+    /** Samples the calling thread until it is closed. */
+    SetupSampler(JobCode code, PieceClock clock) {
+        this.code = code;
+        this.clock = clock;
+        this.sampling = TIMER.scheduleWithFixedDelay(this::sample, 0, PERIOD.toMillis(), TimeUnit.MILLISECONDS);
+    }
+
+    /** Whether the job's code is starting or ending, and not stuck in the middle of its input. */
+    boolean isSettingUp() {
+        return settingUp;
+    }
+
+    @Override
+    public void close() {
+        sampling.cancel(false);
+    }
+
+    /** Each sample counts for one period, so a pause of the whole JVM is not taken for a cost. */
+    private void sample() {
+        long records = clock.records();
+        Place place = records == recordsSeen ? code.placeOf(task.getStackTrace()) : Place.FRAMEWORK;
+        if (records != recordsSeen) {
+            recordsSeen = records;
+            stalls.end();
+        } else if (place == Place.RECORD || place == Place.LIFE_CYCLE) {
+            stalls.lengthen(PERIOD);
+        }
+        settingUp = place != Place.FRAMEWORK && (place != Place.RECORD || records <= 1);
+        clock.setSetupCost(stalls.setupCost());
+    }
+}
