@@ -38,14 +38,17 @@ final class Pieces {
                 start(worker, worker.shares.remove(at), NO_LIMIT);
                 return true;
             }
-            double interval = Math.max(board.intervalFor(worker), board.shortestPiece(forecast.setupCost()));
+            double shortest = board.shortestPiece(forecast.setupCost());
+            double interval = Math.max(board.intervalFor(worker), shortest);
             long bytes = board.detector.knowsSpeeds()
                     ? Math.max(worker.leastPieceBytes, bytesIn(interval, worker, task))
                     : Math.max(SMALLEST_FIRST_PIECE, task.size() / FIRST_PIECES_IN_A_TASK);
-            double limit = worker.node.isProfiled() ? interval * OVERRUN : interval;
-            // A first piece is a guess, and not worth an assembly if it is most of the task.
-            long crumb = board.detector.knowsSpeeds() ? bytes / 5 : bytes;
-            start(worker, worker.cutFront(at, bytes, crumb), Duration.ofMillis(Math.round(1000 * limit)));
+            double limit = (worker.node.isProfiled() ? interval * OVERRUN : interval) + shortest;
+            // The piece also takes a rest that would not pay for its own set-up. A first piece is a guess, and not
+            // worth an assembly if it is most of the task.
+            long smallestRest =
+                    board.detector.knowsSpeeds() ? Math.max(bytes / 5, bytesIn(shortest, worker, task)) : bytes;
+            start(worker, worker.cutFront(at, bytes, smallestRest), Duration.ofMillis(Math.round(1000 * limit)));
             return true;
         }
         return false;
@@ -98,7 +101,7 @@ final class Pieces {
         long wanted = board.detector.knowsSpeeds() ? bytesIn(seconds, worker, next.task()) : next.task().size();
         long lacking = wanted - run.share.range().length();
         if (lacking > 0 && run.share.continuesInto(next)) {
-            run.share = run.share.joinedTo(worker.cutFront(0, lacking, wanted / 5));
+            run.share = run.share.joinedTo(worker.cutFront(0, lacking, wanted));
             next.task().ledger.extend(run.piece, run.share.range().end());
             board.order(new Order.ExtendPiece(worker.name, run.piece, run.share.range().end()));
         }

@@ -66,6 +66,10 @@ final class Reading {
         return position > range.start();
     }
 
+    boolean isSorting() {
+        return Double.isFinite(doneAt);
+    }
+
     boolean isDone() {
         return elapsed >= doneAt;
     }

@@ -165,7 +165,7 @@ final class SimulatedWorker {
                     duration(piece.fixedCost),
                     duration(READING_SHARE * piece.seconds()),
                     duration((1 - READING_SHARE) * piece.seconds())));
-        } else if (heartbeat && piece.hasBegun()) {
+        } else if (heartbeat && piece.hasBegun() && !piece.isSorting()) {
             world.inbox.add(new Signal.PieceProgress(name, run.piece(), piece.reportedPosition()));
         }
     }

@@ -24,7 +24,7 @@ public record Heartbeat(
      * How the work in hand is going.
      *
      * @param command the number of the command being carried out, counted from 1
-     * @param position where a piece has reached, or -1 before its first record and for other work
+     * @param position where a piece has reached, or -1 while it is not reading and for other work
      * @param share how much of a whole attempt is done, or -1 for other work
      * @param pulse changes whenever the work shows life
      * @param setupCost the time that a piece has so far spent in the job's own set-up and clean-up

@@ -15,6 +15,7 @@ final class PieceTracker implements Tracker, Claims {
     private final Range range;
     private final PieceClock clock;
     private volatile long position = -1;
+    private volatile boolean allRead;
     private long end;
     private boolean ended;
     private long now;
@@ -44,6 +45,9 @@ final class PieceTracker implements Tracker, Claims {
         now = clock.now();
         boolean found = read.next();
         readingNanos += clock.now() - now;
+        if (!found) {
+            allRead = true;
+        }
         return found;
     }
 
@@ -73,10 +77,10 @@ final class PieceTracker implements Tracker, Claims {
         return end;
     }
 
-    /** That of the latest record, or -1 before the first. */
+    /** That of the latest record. It is -1 before the first and after the last, as a sort must not pass for slowness. */
     @Override
     public long position() {
-        return position;
+        return allRead ? -1 : position;
     }
 
     @Override

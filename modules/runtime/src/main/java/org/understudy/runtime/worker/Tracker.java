@@ -4,7 +4,7 @@ import java.time.Duration;
 
 /** How far a piece has come in its task's input. */
 interface Tracker {
-    /** May be asked from any thread. Negative while the piece has no place yet. */
+    /** May be asked from any thread. Negative while the piece is not reading. */
     long position();
 
     /** Once the piece has run: the end of the range that it covered. */
