@@ -19,7 +19,6 @@ import org.understudy.cli.check.Rehearsal.Way;
 import org.understudy.core.job.TaskKind;
 import org.understudy.runtime.client.Divisibility;
 import org.understudy.runtime.client.DivisibilityRules;
-import org.understudy.runtime.client.Stitching;
 import org.understudy.runtime.protocol.Wire;
 import org.understudy.runtime.settings.Settings;
 import org.understudy.runtime.worker.LocalTasks;
@@ -70,6 +69,11 @@ final class Examination {
         if (!open.isEmpty()) {
             examine(open);
         }
+        TaskKind writing = kinds.get(kinds.size() - 1);
+        if (!Settings.CHECKPOINTS.get(conf) && open.contains(writing)) {
+            notes.add((writing == TaskKind.MAP ? "Maps" : "Reduces") + " run whole for as long as "
+                    + Settings.CHECKPOINTS + " is false.");
+        }
         return new JobVerdict(
                 Excerpts.plain(conf.getJobName()),
                 open.isEmpty()
@@ -90,13 +94,12 @@ final class Examination {
         JobConf vouched = new JobConf(conf);
         vouched.set(Settings.MAP_DIVISIBLE.key(), "true");
         vouched.set(Settings.REDUCE_DIVISIBLE.key(), "true");
+        vouched.set(Settings.CHECKPOINTS.key(), "true");
         Divisibility rule = rule(vouched, kind);
-        if (!rule.divisible()) {
+        if (!rule.cut()) {
             return Optional.of(rule.reason());
         }
-        boolean writesOutput = kind == TaskKind.REDUCE || conf.getNumReduceTasks() == 0;
-        return (writesOutput ? Stitching.obstacle(conf) : Optional.<String>empty())
-                .or(() -> kind == TaskKind.MAP ? sample.obstacle() : Optional.empty());
+        return kind == TaskKind.MAP ? sample.obstacle() : Optional.empty();
     }
 
     private static Divisibility rule(JobConf conf, TaskKind kind) {

@@ -5,77 +5,62 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
-import java.util.regex.Pattern;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapred.SkipBadRecords;
-import org.apache.hadoop.mapred.TextInputFormat;
 import org.apache.hadoop.mapreduce.JobID;
 import org.apache.hadoop.mapreduce.MRJobConfig;
-import org.apache.hadoop.mapreduce.task.annotation.Checkpointable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.understudy.runtime.input.InputCuts;
 import org.understudy.runtime.input.StagedSplit;
+import org.understudy.runtime.seams.ClassTrust;
 import org.understudy.runtime.settings.Declaration;
 import org.understudy.runtime.settings.Setting;
 import org.understudy.runtime.settings.Settings;
 
 /**
- * Decides from a submitted job's configuration whether its phases are divisible. A limit is something that we cannot
- * do; a doubt is about the user's code, and the user may vouch for that.
+ * Decides from a submitted job's configuration and classes whether its phases are divisible, and whether they run as
+ * pieces. A limit is something that we cannot do; a doubt is about the user's code, and the user may vouch for that.
  */
 public final class DivisibilityRules {
     private static final Logger LOG = LoggerFactory.getLogger(DivisibilityRules.class);
 
-    /** Another format may make its keys up, or read a database in any order. */
-    private static final Pattern HADOOPS_FILE_INPUT =
-            Pattern.compile("org\\.apache\\.hadoop\\.(mapreduce\\.lib\\.input|mapred|examples\\.terasort)\\.\\w+");
-
     private final JobConf job;
     private final JobClasses classes;
+    private final ClassTrust trust;
 
-    /** The user's classes are looked up, and never initialized, through the configuration's class loader. */
+    /** The job's classes are read from its own files and from the configuration's class loader. None is loaded. */
     public DivisibilityRules(JobConf job) {
-        this.job = job;
-        this.classes = new JobClasses(job);
+        this(job, ShippedClasses.trustFor(job));
     }
 
-    /** Once the job is staged, the reason also tells of splits that cannot be cut. Those still share JVMs. */
+    DivisibilityRules(JobConf job, ClassTrust trust) {
+        this.job = job;
+        this.classes = new JobClasses(job);
+        this.trust = trust;
+    }
+
+    /** Once the job is staged, this also takes account of splits that cannot be cut. */
     public Divisibility maps() {
-        Divisibility maps = decide(Settings.MAP_DIVISIBLE, mapLimit(), this::mapDoubt);
-        return maps.divisible() && job.get(MRJobConfig.MAPREDUCE_JOB_DIR) != null
-                ? Divisibility.granted(maps.reason() + wholeSplits())
-                : maps;
+        Divisibility maps = decide(Settings.MAP_DIVISIBLE, this::mapLimit, this::mapDoubt);
+        if (job.getNumReduceTasks() == 0) {
+            maps = maps.keptWholeBy(stitchingObstacle());
+        }
+        return maps.cut() || maps.userCanVouch() ? withSplits(maps) : maps;
     }
 
     public Divisibility reduces() {
-        return decide(Settings.REDUCE_DIVISIBLE, reduceLimit(), this::reduceDoubt);
-    }
-
-    /** Whether a map that runs again is sure to send the same records to the same reduces. */
-    public static boolean mapsAreDeterministic(JobConf job) {
-        JobClasses classes = new JobClasses(job);
-        return switch (Settings.MAP_DETERMINISTIC.get(job)) {
-            case TRUE -> true;
-            case FALSE -> false;
-            case AUTO ->
-                KnownClasses.MAPPERS.contains(classes.mapper())
-                        && classes.customMapRunner().isEmpty()
-                        && HADOOPS_FILE_INPUT
-                                .matcher(job.getTrimmed(InputCuts.formatKey(job), TextInputFormat.class.getName()))
-                                .matches()
-                        && classes.partitioner()
-                                .map(KnownClasses.DETERMINISTIC_PARTITIONERS::contains)
-                                .orElse(true);
-        };
+        return decide(Settings.REDUCE_DIVISIBLE, this::reduceLimit, this::reduceDoubt)
+                .keptWholeBy(stitchingObstacle());
     }
 
     private Divisibility decide(
-            Setting<Declaration> setting, Optional<String> limit, Supplier<Optional<String>> doubt) {
+            Setting<Declaration> setting, Supplier<Optional<String>> limits, Supplier<Optional<String>> doubt) {
         Declaration declared = setting.get(job);
         if (declared == Declaration.FALSE) {
             return Divisibility.refused(setting + " is false");
         }
+        Optional<String> limit = limits.get();
         if (limit.isPresent()) {
             return Divisibility.refused(limit.get());
         }
@@ -87,31 +72,45 @@ public final class DivisibilityRules {
                 .orElse(Divisibility.granted("the job's classes are known to be safe"));
     }
 
+    /** The pieces of a task that writes the job's output reach its attempt only as checkpoints. */
+    private Optional<String> stitchingObstacle() {
+        return Stitching.obstacle(job)
+                .or(() -> when(!Settings.CHECKPOINTS.get(job), Settings.CHECKPOINTS + " is false"));
+    }
+
     private Optional<String> mapLimit() {
         return (job.getNumReduceTasks() == 0 ? outputLimit() : Optional.<String>empty())
                 .or(() -> InputCuts.of(job).formatObstacle())
+                .or(() -> unknownBytes("input format", classes.inputFormat()))
                 .or(() -> when(SkipBadRecords.getMapperMaxSkipRecords(job) > 0, "record skipping is on"))
                 .or(() -> classes.customMapRunner().map(name -> "the job uses the map runner " + name))
                 .or(() -> classes.customCollector().map(name -> "the job uses the map output collector " + name));
     }
 
-    private String wholeSplits() {
-        List<StagedSplit> splits;
-        try {
-            splits = StagedSplit.readAll(new JobID(), job);
-        } catch (IOException e) {
-            LOG.debug("The splits cannot be read here; the master judges them in any case", e);
-            return "";
-        }
+    private Divisibility withSplits(Divisibility maps) {
+        List<StagedSplit> splits = stagedSplits();
+        List<StagedSplit> filled =
+                splits.stream().filter(split -> split.length() > 0).toList();
         InputCuts cuts = InputCuts.of(job);
-        List<String> obstacles = splits.stream()
-                .filter(split -> split.length() > 0)
+        List<String> obstacles = filled.stream()
                 .flatMap(split -> split.files().flatMap(cuts::splitObstacle).stream())
                 .toList();
-        return obstacles.isEmpty()
-                ? ""
-                : "; but " + obstacles.size() + " of " + splits.size() + (obstacles.size() == 1 ? " runs" : " run")
-                        + " whole, because " + obstacles.get(0);
+        if (obstacles.size() == filled.size()) {
+            return maps.keptWholeBy(obstacles.stream().findFirst());
+        }
+        return obstacles.isEmpty() || !maps.cut()
+                ? maps
+                : Divisibility.granted(maps.reason() + "; but " + obstacles.size() + " of " + splits.size()
+                        + (obstacles.size() == 1 ? " runs" : " run") + " whole, because " + obstacles.get(0));
+    }
+
+    private List<StagedSplit> stagedSplits() {
+        try {
+            return job.get(MRJobConfig.MAPREDUCE_JOB_DIR) == null ? List.of() : StagedSplit.readAll(new JobID(), job);
+        } catch (IOException e) {
+            LOG.debug("The splits cannot be read here; the master judges them in any case", e);
+            return List.of();
+        }
     }
 
     private Optional<String> mapDoubt() {
@@ -122,9 +121,14 @@ public final class DivisibilityRules {
         return mapper.or(() ->
                         classes.partitioner().flatMap(name -> doubt("partitioner", name, KnownClasses.PARTITIONERS)))
                 .or(this::sortingDoubt)
-                .or(() -> when(
-                        !isKnown(classes.reducer(), KnownClasses.ORDER_FREE_REDUCERS),
-                        "the reducer " + classes.reducer() + " may depend on the order of values"));
+                .or(this::orderDoubt);
+    }
+
+    private Optional<String> orderDoubt() {
+        String reducer = classes.reducer();
+        return KnownClasses.ORDER_FREE_REDUCERS.contains(reducer)
+                ? unknownBytes("reducer", reducer)
+                : when(!trust.isMarked(reducer), "the reducer " + reducer + " may depend on the order of values");
     }
 
     private Optional<String> reduceLimit() {
@@ -133,10 +137,11 @@ public final class DivisibilityRules {
                 .or(() -> when(SkipBadRecords.getReducerMaxSkipGroups(job) > 0, "record skipping is on"));
     }
 
-    private Optional<String> outputLimit() {
-        return when(
-                !KnownClasses.FILE_OUTPUT_FORMATS.contains(classes.outputFormat()),
-                "the output format " + classes.outputFormat() + " is not Hadoop's own for text or SequenceFiles");
+    Optional<String> outputLimit() {
+        String format = classes.outputFormat();
+        return KnownClasses.FILE_OUTPUT_FORMATS.contains(format)
+                ? unknownBytes("output format", format)
+                : Optional.of("the output format " + format + " is not Hadoop's own for text or SequenceFiles");
     }
 
     private Optional<String> reduceDoubt() {
@@ -157,21 +162,15 @@ public final class DivisibilityRules {
     }
 
     private Optional<String> doubt(String role, String className, Set<String> listed) {
-        return when(!isKnown(className, listed), "the " + role + " " + className + " is not known to be safe");
+        return listed.contains(className)
+                ? unknownBytes(role, className)
+                : when(!trust.isMarked(className), "the " + role + " " + className + " is not known to be safe");
     }
 
-    // The annotation counts for user code alone: Hadoop's own Reducer carries it.
-    private boolean isKnown(String className, Set<String> listed) {
-        return className.startsWith("org.apache.hadoop.") ? listed.contains(className) : isMarked(className);
-    }
-
-    private boolean isMarked(String className) {
-        try {
-            return Class.forName(className, false, job.getClassLoader()).getDeclaredAnnotation(Checkpointable.class)
-                    != null;
-        } catch (ClassNotFoundException | LinkageError e) {
-            return false;
-        }
+    private Optional<String> unknownBytes(String role, String className) {
+        return when(
+                !trust.isKnown(className),
+                "the code of the " + role + " " + className + " is not that of a known Hadoop release");
     }
 
     private static Optional<String> when(boolean holds, String reason) {

@@ -1,5 +1,6 @@
 package org.understudy.runtime.client;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -13,8 +14,10 @@ import org.apache.hadoop.mapred.lib.IdentityReducer;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.Mapper;
 import org.apache.hadoop.mapreduce.Reducer;
+import org.apache.hadoop.mapreduce.lib.input.TextInputFormat;
 import org.apache.hadoop.mapreduce.lib.output.TextOutputFormat;
 import org.apache.hadoop.mapreduce.lib.partition.HashPartitioner;
+import org.understudy.runtime.input.InputCuts;
 
 /** The names of the classes that a job's tasks will use, in either API. Names, as the client may not have them all. */
 final class JobClasses {
@@ -22,6 +25,23 @@ final class JobClasses {
 
     JobClasses(JobConf job) {
         this.job = job;
+    }
+
+    /** Every class that a rule may trust, in an order that depends on the configuration alone. */
+    List<String> all() {
+        List<String> all = new ArrayList<>(List.of(inputFormat(), mapper(), outputFormat()));
+        if (job.getNumReduceTasks() > 0) {
+            all.addAll(List.of(mapOutputKey(), reducer()));
+            all.addAll(comparators());
+            Stream.of(partitioner(), combiner(), groupingComparator()).forEach(name -> name.ifPresent(all::add));
+        }
+        return all;
+    }
+
+    String inputFormat() {
+        return name(
+                InputCuts.formatKey(job),
+                job.getUseNewMapper() ? TextInputFormat.class : org.apache.hadoop.mapred.TextInputFormat.class);
     }
 
     String mapper() {

@@ -4,15 +4,43 @@ import java.util.HashSet;
 import java.util.Set;
 
 /**
- * Hadoop's classes that are known to be safe, by exact name. Read a class's source before listing it: it must keep no
- * state from one record to the next, use no task id, and have no outside effect. A wrapper is never listed.
+ * Hadoop's classes that are known to be safe. A name here counts only if {@code ClassTrust} knows the class's bytes.
+ * Read a class's source before listing it: it must keep no state from one record to the next, use no task id, and have
+ * no outside effect. A wrapper is never listed.
  */
 final class KnownClasses {
+    /** These only read their split, and give the same records each time. They include all formats that can be cut. */
+    static final Set<String> FILE_INPUT_FORMATS = Set.of(
+            "org.apache.hadoop.mapreduce.lib.input.TextInputFormat",
+            "org.apache.hadoop.mapreduce.lib.input.KeyValueTextInputFormat",
+            "org.apache.hadoop.mapreduce.lib.input.SequenceFileInputFormat",
+            "org.apache.hadoop.mapreduce.lib.input.SequenceFileAsTextInputFormat",
+            "org.apache.hadoop.mapreduce.lib.input.SequenceFileAsBinaryInputFormat",
+            "org.apache.hadoop.mapreduce.lib.input.FixedLengthInputFormat",
+            "org.apache.hadoop.mapreduce.lib.input.CombineTextInputFormat",
+            "org.apache.hadoop.mapreduce.lib.input.CombineSequenceFileInputFormat",
+            "org.apache.hadoop.mapreduce.lib.input.NLineInputFormat",
+            "org.apache.hadoop.mapred.TextInputFormat",
+            "org.apache.hadoop.mapred.KeyValueTextInputFormat",
+            "org.apache.hadoop.mapred.SequenceFileInputFormat",
+            "org.apache.hadoop.mapred.SequenceFileAsTextInputFormat",
+            "org.apache.hadoop.mapred.SequenceFileAsBinaryInputFormat",
+            "org.apache.hadoop.mapred.FixedLengthInputFormat",
+            "org.apache.hadoop.mapred.lib.CombineTextInputFormat",
+            "org.apache.hadoop.mapred.lib.CombineSequenceFileInputFormat",
+            "org.apache.hadoop.mapred.lib.NLineInputFormat",
+            "org.apache.hadoop.examples.terasort.TeraInputFormat");
+
+    /** A piece's records can be set aside for these. */
     static final Set<String> FILE_OUTPUT_FORMATS = Set.of(
             "org.apache.hadoop.mapreduce.lib.output.TextOutputFormat",
             "org.apache.hadoop.mapreduce.lib.output.SequenceFileOutputFormat",
             "org.apache.hadoop.mapred.TextOutputFormat",
             "org.apache.hadoop.mapred.SequenceFileOutputFormat");
+
+    /** These write only into the attempt's own work folder. */
+    static final Set<String> REPEATABLE_OUTPUT_FORMATS =
+            union(FILE_OUTPUT_FORMATS, Set.of("org.apache.hadoop.examples.terasort.TeraOutputFormat"));
 
     static final Set<String> MAPPERS = Set.of(
             "org.apache.hadoop.mapreduce.Mapper",

@@ -7,7 +7,6 @@ import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.understudy.core.detect.FailoverTerms;
 import org.understudy.runtime.protocol.Launch;
-import org.understudy.runtime.settings.Mode;
 import org.understudy.runtime.settings.Settings;
 
 /**
@@ -31,28 +30,23 @@ record Protection(Optional<Launch> launch, Optional<FailoverTerms> failover, Str
         if (job.getInt(MRJobConfig.MR_NUM_OPPORTUNISTIC_MAPS_PERCENT, 0) > 0) {
             return noneUntilSet("it asks for opportunistic maps", MRJobConfig.MR_NUM_OPPORTUNISTIC_MAPS_PERCENT + "=0");
         }
-        DivisibilityRules rules = new DivisibilityRules(job);
-        Divisibility maps = rules.maps();
-        Divisibility reduces = rules.reduces();
-        if (Settings.MODE.get(job) == Mode.OBSERVE) {
+        JobPlan plan = JobPlan.of(job);
+        Launch launch = plan.launch();
+        if (launch.observed()) {
             return new Protection(
-                    Optional.of(new Launch(maps.divisible(), reduces.divisible(), true)),
+                    Optional.of(launch),
                     Optional.empty(),
                     "this job is only observed, because " + Settings.MODE + " is observe: it runs as on stock Hadoop,"
                             + " and `report` will tell what protection would have changed.");
         }
-        List<String> sentences = new ArrayList<>(List.of(describeBasics(job, maps), describeMaps(maps)));
+        List<String> sentences = new ArrayList<>(List.of(describeBasics(job, launch), describeMaps(plan.maps())));
         if (job.getNumReduceTasks() > 0) {
-            sentences.add(describeReduces(reduces));
+            sentences.add(describeReduces(plan.reduces()));
         }
-        Optional<String> silence = describeSilence(job, maps, reduces);
-        FailoverTerms failover = Failover.termsOf(job, silence.isEmpty());
+        FailoverTerms failover = Failover.termsOf(job, launch.mapsRepeatable() && launch.reducesRepeatable());
         sentences.add(Failover.describe(job, failover));
-        silence.ifPresent(sentences::add);
-        return new Protection(
-                Optional.of(new Launch(maps.divisible(), reduces.divisible(), false)),
-                Optional.of(failover),
-                String.join(" ", sentences));
+        describeSilence(launch).ifPresent(sentences::add);
+        return new Protection(Optional.of(launch), Optional.of(failover), String.join(" ", sentences));
     }
 
     static Protection none(String reason, String remedy) {
@@ -69,21 +63,21 @@ record Protection(Optional<Launch> launch, Optional<FailoverTerms> failover, Str
         return none(reason, "To protect it, set " + setting);
     }
 
-    private static String describeBasics(JobConf job, Divisibility maps) {
+    private static String describeBasics(JobConf job, Launch launch) {
         boolean backups = Settings.BACKUPS.get(job).orElse(1) > 0;
         String basics = "this job gets fast failure detection" + (backups ? ", a warm backup" : "");
-        if (job.getNumReduceTasks() == 0 && !maps.divisible()) {
+        if (job.getNumReduceTasks() == 0 && !launch.mapsCut()) {
             return basics + " and slow-node avoidance.";
         }
         if (!Settings.CHECKPOINTS.get(job)) {
             return basics + " and slow-node avoidance. Nothing is saved, because " + Settings.CHECKPOINTS
                     + " is false.";
         }
-        return basics + ", slow-node avoidance and " + (maps.divisible() ? "checkpoints." : "saved map output.");
+        return basics + ", slow-node avoidance and " + (launch.mapsCut() ? "checkpoints." : "saved map output.");
     }
 
     private static String describeMaps(Divisibility maps) {
-        if (maps.divisible()) {
+        if (maps.cut()) {
             return "Maps are divisible, because " + maps.reason() + ".";
         }
         String remedy = "; if the result is the same wherever the input is cut, set " + Settings.MAP_DIVISIBLE
@@ -92,7 +86,7 @@ record Protection(Optional<Launch> launch, Optional<FailoverTerms> failover, Str
     }
 
     private static String describeReduces(Divisibility reduces) {
-        if (reduces.divisible()) {
+        if (reduces.cut()) {
             return "Reduces are divisible, because " + reduces.reason() + ".";
         }
         String remedy = "; if it keeps nothing from key to key and has no outside effects, set "
@@ -100,21 +94,12 @@ record Protection(Optional<Launch> launch, Optional<FailoverTerms> failover, Str
         return "Reduces run whole, because " + reduces.reason() + (reduces.userCanVouch() ? remedy : "") + ".";
     }
 
-    private static Optional<String> describeSilence(JobConf job, Divisibility maps, Divisibility reduces) {
-        List<String> held = new ArrayList<>();
-        if (!maps.divisible() && (!job.getMapSpeculativeExecution() || job.getMaxMapAttempts() <= 1)) {
-            held.add("map");
-        }
-        if (job.getNumReduceTasks() > 0
-                && !reduces.divisible()
-                && (!job.getReduceSpeculativeExecution() || job.getMaxReduceAttempts() <= 1)) {
-            held.add("reduce");
-        }
-        if (held.isEmpty() || Settings.TASKS_REPEATABLE.get(job)) {
+    private static Optional<String> describeSilence(Launch launch) {
+        if (launch.mapsRepeatable() && launch.reducesRepeatable()) {
             return Optional.empty();
         }
-        return Optional.of("Silence alone will not re-run a " + String.join(" or ", held)
-                + " task, because speculation is off or only one attempt is allowed; if a task may safely run twice,"
+        String tasks = launch.mapsRepeatable() ? "reduce" : launch.reducesRepeatable() ? "map" : "map or reduce";
+        return Optional.of("A pause will not kill a " + tasks + " task, as it may have outside effects; if it has none,"
                 + " set " + Settings.TASKS_REPEATABLE + "=true.");
     }
 }

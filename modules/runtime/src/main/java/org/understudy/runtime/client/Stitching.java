@@ -13,7 +13,7 @@ public final class Stitching {
 
     /** Whether pieces' records can be set aside for the job's output format. */
     public static boolean knowsOutputFormat(JobConf conf) {
-        return KnownClasses.FILE_OUTPUT_FORMATS.contains(new JobClasses(conf).outputFormat());
+        return new DivisibilityRules(conf).outputLimit().isEmpty();
     }
 
     /** Other than the output format. It completes "because ...". */

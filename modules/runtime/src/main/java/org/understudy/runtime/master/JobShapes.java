@@ -16,7 +16,6 @@ import org.apache.hadoop.mapreduce.TypeConverter;
 import org.apache.hadoop.mapreduce.v2.util.MRApps;
 import org.understudy.core.job.JobShape;
 import org.understudy.core.job.TaskKind;
-import org.understudy.runtime.client.Stitching;
 import org.understudy.runtime.input.InputCuts;
 import org.understudy.runtime.input.StagedSplit;
 import org.understudy.runtime.settings.Declaration;
@@ -28,6 +27,7 @@ final class JobShapes {
 
     static JobShape of(JobFacts facts, Consumer<String> warnings) throws IOException {
         JobConf conf = facts.conf();
+        facts.launch().revision().ifPresent(warnings);
         return new JobShape(
                 mapInputs(facts, warnings),
                 facts.job().getTotalReduces(),
@@ -39,12 +39,8 @@ final class JobShapes {
                 conf.getFloat(
                         MRJobConfig.MR_AM_JOB_REDUCE_RAMPUP_UP_LIMIT,
                         MRJobConfig.DEFAULT_MR_AM_JOB_REDUCE_RAMP_UP_LIMIT),
-                facts.launch().reduceDivisible() && canStitch(facts),
+                facts.launch().reducesCut(),
                 facts.mapsMayDiverge() || Settings.MAP_DETERMINISTIC.get(conf) == Declaration.FALSE);
-    }
-
-    private static boolean canStitch(JobFacts facts) {
-        return facts.policy().saving() && Stitching.obstacle(facts.conf()).isEmpty();
     }
 
     private static JobShape.Phase phase(JobFacts facts, TaskKind kind, String limitKey) {
@@ -67,14 +63,14 @@ final class JobShapes {
     }
 
     private static List<JobShape.MapInput> mapInputs(JobFacts facts, Consumer<String> warnings) throws IOException {
-        boolean divisible = facts.launch().mapDivisible() && (facts.job().getTotalReduces() > 0 || canStitch(facts));
+        boolean cut = facts.launch().mapsCut();
         InputCuts cuts = InputCuts.of(facts.conf());
         Set<String> flaws = new LinkedHashSet<>();
         List<JobShape.MapInput> inputs = new ArrayList<>();
         for (StagedSplit split :
                 StagedSplit.readAll(TypeConverter.fromYarn(facts.job().getID()), facts.conf())) {
             Optional<InputSplit> files = split.files()
-                    .filter(whole -> divisible && cuts.splitObstacle(whole).isEmpty());
+                    .filter(whole -> cut && cuts.splitObstacle(whole).isEmpty());
             Optional<String> flaw = files.flatMap(cuts::readerObstacle);
             flaw.ifPresent(flaws::add);
             boolean cuttable = files.isPresent() && flaw.isEmpty();

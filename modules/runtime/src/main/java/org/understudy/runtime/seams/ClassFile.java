@@ -1,5 +1,6 @@
 package org.understudy.runtime.seams;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
@@ -8,6 +9,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** What a class declares and refers to, read from its bytes. Loading it would need every class that it mentions. */
 final class ClassFile {
@@ -38,6 +40,9 @@ final class ClassFile {
     final List<String> supertypes = new ArrayList<>();
     /** Each with its modifiers. */
     final Map<Member, Integer> members = new LinkedHashMap<>();
+
+    /** Where the count of fields is. The fields, the methods and the class's attributes follow it. */
+    final int membersStart;
 
     private final ByteBuffer bytes;
     /** Where each constant's tag is; 0 for an index that holds none. */
@@ -70,6 +75,7 @@ final class ClassFile {
         for (int left = bytes.getChar(); left > 0; left--) {
             supertypes.add(className(bytes.getChar()));
         }
+        membersStart = bytes.position();
         // The fields, then the methods.
         readMembers();
         readMembers();
@@ -95,6 +101,35 @@ final class ClassFile {
             }
         }
         return references;
+    }
+
+    /** The constant's value, with every constant that it names spelled out, so that no index into the pool remains. */
+    String describe(int index) {
+        int tag = tag(index);
+        int at = constants[index] + 1;
+        String value =
+                switch (tag) {
+                    case UTF8 -> operand(index, 0) + "'" + new String(bytes.array(), at + 2, operand(index, 0), ISO_8859_1);
+                    case INTEGER, FLOAT -> Integer.toString(bytes.getInt(at));
+                    case LONG, DOUBLE -> Long.toString(bytes.getLong(at));
+                    case CLASS, STRING, METHOD_TYPE -> describe(operand(index, 0));
+                    case METHOD_HANDLE -> bytes.get(at) + describe(bytes.getChar(at + 1));
+                    case DYNAMIC, INVOKE_DYNAMIC -> operand(index, 0) + describe(operand(index, 1));
+                    case FIELD, METHOD, INTERFACE_METHOD, NAME_AND_TYPE ->
+                        describe(operand(index, 0)) + describe(operand(index, 1));
+                    default -> "";
+                };
+        return "(" + tag + " " + value + ")";
+    }
+
+    /** The class that the constant names, or whose field or method it names. */
+    Optional<String> classOf(int index) {
+        return switch (tag(index)) {
+            case CLASS -> Optional.of(className(index));
+            case FIELD, METHOD, INTERFACE_METHOD -> classOf(operand(index, 0));
+            case METHOD_HANDLE -> classOf(bytes.getChar(constants[index] + 2));
+            default -> Optional.empty();
+        };
     }
 
     private void readMembers() {
@@ -124,7 +159,7 @@ final class ClassFile {
         return text(operand(index, 0));
     }
 
-    private String text(int index) {
+    String text(int index) {
         return new String(bytes.array(), constants[index] + 3, operand(index, 0), UTF_8);
     }
 }

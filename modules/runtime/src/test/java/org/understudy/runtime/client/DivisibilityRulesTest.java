@@ -2,8 +2,6 @@ package org.understudy.runtime.client;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.lang.reflect.Field;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.Text;
@@ -20,6 +18,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.understudy.runtime.seams.ClassTrust;
+import org.understudy.runtime.seams.FingerprintTable;
 
 class DivisibilityRulesTest {
     @Checkpointable
@@ -147,12 +147,12 @@ class DivisibilityRulesTest {
         "mapreduce.job.partitioner.class, com.example.RoundRobin"
     })
     void aDivisibleMapIsDeterministicOnlyIfListedOrDeclared(String key, String className) {
-        assertThat(DivisibilityRules.mapsAreDeterministic(job)).isTrue();
+        assertThat(JobPlan.of(job).launch().mapsDeterministic()).isTrue();
         job.set(key, className);
         job.set("understudy.map.divisible", "true");
-        assertThat(DivisibilityRules.mapsAreDeterministic(job)).isFalse();
+        assertThat(JobPlan.of(job).launch().mapsDeterministic()).isFalse();
         job.set("understudy.map.deterministic", "true");
-        assertThat(DivisibilityRules.mapsAreDeterministic(job)).isTrue();
+        assertThat(JobPlan.of(job).launch().mapsDeterministic()).isTrue();
     }
 
     @Test
@@ -190,13 +190,8 @@ class DivisibilityRulesTest {
     }
 
     @Test
-    void everyListedClassExists() throws ReflectiveOperationException {
-        for (Field list : KnownClasses.class.getDeclaredFields()) {
-            assertThat((Set<?>) list.get(null))
-                    .allSatisfy(name -> assertThat(job.getClassByNameOrNull((String) name))
-                            .as("%s", name)
-                            .isNotNull());
-        }
+    void everyListedClassIsKnownByItsBytes() throws ReflectiveOperationException {
+        assertThat(FingerprintTable.listedClasses()).isNotEmpty().allMatch(ClassTrust.of(job.getClassLoader())::isKnown);
     }
 
     private static JobConf oldApiWordCount() {

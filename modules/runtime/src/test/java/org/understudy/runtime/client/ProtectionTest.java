@@ -2,27 +2,35 @@ package org.understudy.runtime.client;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.mapreduce.lib.input.FileSplit;
+import org.apache.hadoop.mapreduce.lib.output.NamedCommitterFactory;
+import org.apache.hadoop.mapreduce.split.JobSplitWriter;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.understudy.runtime.protocol.Launch;
 
 class ProtectionTest {
-    private static final String SILENCE = "Silence alone will not re-run a map task";
+    private static final String SILENCE = "A pause will not kill a map task";
 
     private final JobConf job = Jobs.exampleWordCount();
 
     @Test
     void aKnownJobGetsEverything() {
-        assertThat(Protection.of(job).launch()).contains(new Launch(true, true, false));
+        assertThat(launch().facts()).containsExactlyInAnyOrder(Launch.Fact.values());
+        assertThat(launch().observed()).isFalse();
+        assertThat(Launch.fromArguments(launch().toArguments().toArray(String[]::new))).isEqualTo(launch());
         assertThat(line()).contains("checkpoints", "known to be safe").hasLineCount(1);
     }
 
     @Test
     void anObservedJobGetsNoFailoverAndOneLine() {
         job.set("understudy.mode", "Observe");
-        assertThat(Protection.of(job).launch()).contains(new Launch(true, true, true));
+        assertThat(launch().facts()).containsExactlyInAnyOrder(Launch.Fact.values());
+        assertThat(launch().observed()).isTrue();
         assertThat(Protection.of(job).failover()).isEmpty();
         assertThat(line()).contains("only observed").hasLineCount(1);
     }
@@ -30,10 +38,10 @@ class ProtectionTest {
     @Test
     void anUnknownJobIsToldHowToGetMore() {
         job.set("mapreduce.job.map.class", "com.example.Mine");
-        assertThat(Protection.of(job).launch()).contains(new Launch(false, true, false));
+        assertThat(launch().mapDivisible()).isFalse();
+        assertThat(launch().reducesCut()).isTrue();
         assertThat(line())
-                .contains("saved map output", "com.example.Mine", "understudy.map.divisible=true")
-                .doesNotContain(SILENCE);
+                .contains("saved map output", "com.example.Mine", "understudy.map.divisible=true");
     }
 
     @ParameterizedTest
@@ -68,14 +76,93 @@ class ProtectionTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"mapreduce.map.speculative, false", "mapreduce.map.maxattempts, 1"})
+    @CsvSource({"mapreduce.map.speculative, true", "mapreduce.map.speculative, false", "mapreduce.map.maxattempts, 1"})
     void saysWhenSilenceIsNoGroundToRunATaskAgain(String key, String value) {
         job.set(key, value);
         assertThat(line()).doesNotContain(SILENCE);
-        job.set("understudy.map.divisible", "false");
+        job.set("mapreduce.job.map.class", "com.example.Export");
         assertThat(line()).contains(SILENCE, "understudy.tasks.repeatable=true");
+        assertThat(Protection.of(job).failover().orElseThrow().repeatable()).isFalse();
         job.set("understudy.tasks.repeatable", "true");
         assertThat(line()).doesNotContain(SILENCE);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "mapreduce.job.inputformat.class, org.apache.hadoop.mapreduce.lib.input.NLineInputFormat, true, true",
+        "mapreduce.job.reduce.class, org.apache.hadoop.mapreduce.Reducer, true, true",
+        "understudy.map.divisible, false, true, true",
+        "mapreduce.job.inputformat.class, com.example.Queue, false, true",
+        "mapreduce.job.partitioner.class, com.example.Mine, false, true",
+        "mapreduce.job.reduce.class, com.example.Mine, true, false",
+        "mapreduce.job.outputformat.class, org.apache.hadoop.mapreduce.lib.db.DBOutputFormat, true, false",
+        "mapreduce.job.combine.class, com.example.Mine, false, false"
+    })
+    void aWholePhaseIsRepeatableIfAllItsClassesAreListedOrItIsDeclared(
+            String key, String value, boolean maps, boolean reduces) {
+        job.set(key, value);
+        assertThat(launch().mapsCut() && launch().reducesCut()).isFalse();
+        assertThat(launch().mapsRepeatable()).isEqualTo(maps);
+        assertThat(launch().reducesRepeatable()).isEqualTo(reduces);
+        job.set("understudy.map.divisible", "true");
+        job.set("understudy.reduce.divisible", "true");
+        assertThat(launch().mapsRepeatable()).isTrue();
+        assertThat(launch().reducesRepeatable()).isTrue();
+    }
+
+    @Test
+    void teraSortRunsWholeAndIsRepeatable() {
+        String tera = "org.apache.hadoop.examples.terasort.Tera";
+        job.unset("mapreduce.job.map.class");
+        job.unset("mapreduce.job.combine.class");
+        job.unset("mapreduce.job.reduce.class");
+        job.set("mapreduce.job.inputformat.class", tera + "InputFormat");
+        job.set("mapreduce.job.outputformat.class", tera + "OutputFormat");
+        job.set("mapreduce.job.partitioner.class", tera + "Sort$TotalOrderPartitioner");
+        assertThat(launch().facts())
+                .containsExactlyInAnyOrder(
+                        Launch.Fact.MAPS_REPEATABLE, Launch.Fact.MAPS_DETERMINISTIC, Launch.Fact.REDUCES_REPEATABLE);
+    }
+
+    @Test
+    void mapsThatWriteThroughAnUnknownCommitterAreNotPromisedCheckpoints() {
+        job.setNumReduceTasks(0);
+        job.set("mapreduce.outputcommitter.factory.class", NamedCommitterFactory.class.getName());
+        assertThat(line()).contains("Maps run whole, because the committer").doesNotContain("checkpoints");
+        assertThat(launch().mapsCut()).isFalse();
+        assertThat(launch().mapDivisible()).as("they still share JVMs").isTrue();
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "mapreduce.job.reduce.shuffle.consumer.plugin.class, com.example.Shuffle, shuffle plug-in",
+        "understudy.checkpoint.enabled, false, understudy.checkpoint.enabled is false"
+    })
+    void reducesThatCannotBeStitchedAreToldSoAndGetNoVainAdvice(String key, String value, String reason) {
+        job.set(key, value);
+        assertThat(line()).containsPattern("Reduces run whole, because [^.]*" + reason);
+        assertThat(launch().reducesCut()).isFalse();
+        job.set("mapreduce.job.reduce.class", "com.example.Mine");
+        assertThat(line()).doesNotContain("understudy.reduce.divisible");
+    }
+
+    @Test
+    void mapsThatAllReadGzipAreNotPromisedCheckpoints(@TempDir java.nio.file.Path staging) throws Exception {
+        Path folder = new Path(staging.toUri());
+        job.set("mapreduce.job.dir", folder.toString());
+        JobSplitWriter.createSplitFiles(folder, job, folder.getFileSystem(job), new FileSplit[] {
+            new FileSplit(new Path("/in/a.gz"), 0, 9, new String[0])
+        });
+        assertThat(line())
+                .contains("saved map output", "Maps run whole, because the input is compressed with GzipCodec")
+                .doesNotContain(SILENCE);
+        assertThat(launch().mapsCut()).isFalse();
+        job.set("mapreduce.job.map.class", "com.example.Mine");
+        assertThat(line()).doesNotContain("understudy.map.divisible");
+    }
+
+    private Launch launch() {
+        return Protection.of(job).launch().orElseThrow();
     }
 
     private String line() {

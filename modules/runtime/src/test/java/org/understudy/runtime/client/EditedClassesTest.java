@@ -1,0 +1,186 @@
+package org.understudy.runtime.client;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URL;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
+import org.apache.hadoop.io.Text;
+import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.mapreduce.Mapper;
+import org.apache.hadoop.mapreduce.task.annotation.Checkpointable;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.understudy.runtime.protocol.Launch;
+
+/** Classes that have a listed name or an annotation at the client, and other bytes where the tasks load them. */
+class EditedClassesTest {
+    private static final String HADOOP = "org/apache/hadoop/";
+    private static final String MAPPER = HADOOP + "examples/WordCount$TokenizerMapper.class";
+    private static final String READER = HADOOP + "mapreduce/lib/input/LineRecordReader.class";
+    private static final String UNKNOWN = "is not that of a known Hadoop release";
+
+    @Checkpointable
+    static class Marked extends Mapper<Object, Text, Text, Text> {}
+
+    private final JobConf job = Jobs.exampleWordCount();
+
+    @TempDir
+    Path folder;
+
+    @ParameterizedTest
+    @ValueSource(strings = {"jar", "classes", "lib", "libjars", "link"})
+    void anEditedExampleIsUnknownWhereverTheJobHasIt(String place) throws IOException {
+        ship(place, MAPPER, original(MAPPER));
+        assertThat(launch().facts()).containsExactlyInAnyOrder(Launch.Fact.values());
+
+        ship(place, MAPPER, edited(MAPPER, "nextToken"));
+        assertThat(Protection.of(job).announcement()).contains("Maps run whole", "TokenizerMapper " + UNKNOWN);
+        assertThat(launch().facts())
+                .containsExactlyInAnyOrder(
+                        Launch.Fact.REDUCES_DIVISIBLE, Launch.Fact.REDUCES_CUT, Launch.Fact.REDUCES_REPEATABLE);
+    }
+
+    @Test
+    void aCopyThatTheJobsJarHidesDoesNotCount() throws IOException {
+        ship("libjars", MAPPER, edited(MAPPER, "nextToken"));
+        ship("jar", MAPPER, original(MAPPER));
+        assertThat(launch().mapsCut()).isTrue();
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "mapreduce/Mapper, cleanup",
+        "mapreduce/lib/input/LineRecordReader, readLine",
+        "mapreduce/lib/output/TextOutputFormat$LineRecordWriter, getLength",
+        "io/Text$Comparator, compareBytes"
+    })
+    void aClassThatAListedOneReliesOnCountsIfTheJobsCopyComesFirst(String name, String constant) throws IOException {
+        String file = HADOOP + name + ".class";
+        job.setBoolean("mapreduce.job.user.classpath.first", true);
+        ship("jar", file, original(file));
+        assertThat(allIsCut()).isTrue();
+        ship("jar", file, edited(file, constant));
+        assertThat(allIsCut()).isFalse();
+
+        job.setBoolean("mapreduce.job.user.classpath.first", false);
+        assertThat(allIsCut()).isTrue();
+        job.setBoolean("mapreduce.job.classloader", true);
+        assertThat(allIsCut()).isTrue();
+        job.set("mapreduce.job.classloader.system.classes", "java.");
+        assertThat(allIsCut()).isFalse();
+    }
+
+    @Test
+    void noDeclarationHasAnEditedFormatCut() throws IOException {
+        job.setBoolean("mapreduce.job.user.classpath.first", true);
+        job.set("understudy.map.divisible", "true");
+        ship("lib", READER, edited(READER, "readLine"));
+        assertThat(Protection.of(job).announcement()).contains("Maps run whole", "TextInputFormat " + UNKNOWN);
+    }
+
+    @Test
+    void theAnnotationCountsOnTheCopyThatTasksLoad() throws IOException {
+        String file = Marked.class.getName().replace('.', '/') + ".class";
+        job.set("mapreduce.job.map.class", Marked.class.getName());
+        ship("jar", file, edited(file, "Checkpointable"));
+        assertThat(launch().mapsCut()).isFalse();
+
+        job.setClassLoader(finding(file, null));
+        ship("jar", file, original(file));
+        assertThat(launch().mapsCut()).isTrue();
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void whatCannotBeReadIsUnknown(boolean jarIsWhole) throws IOException {
+        ship("jar", MAPPER, new byte[] {1, 2, 3});
+        if (!jarIsWhole) {
+            Files.writeString(Path.of(job.getJar()), "no jar");
+        }
+        assertThat(launch().mapsCut()).isFalse();
+    }
+
+    @Test
+    void theMasterWithdrawsWhatRestsOnAClassThatTheClusterHasEdited() throws IOException {
+        Launch atClient = launch();
+        assertThat(JobPlan.confirm(atClient, job)).isEqualTo(atClient);
+
+        Path copy = Files.write(folder.resolve("edited.class"), edited(MAPPER, "nextToken"));
+        job.setClassLoader(finding(MAPPER, copy.toUri().toURL()));
+        Launch atMaster = JobPlan.confirm(atClient, job);
+        assertThat(atMaster.facts())
+                .containsExactlyInAnyOrder(
+                        Launch.Fact.REDUCES_DIVISIBLE, Launch.Fact.REDUCES_CUT, Launch.Fact.REDUCES_REPEATABLE);
+        assertThat(atMaster.revision().orElseThrow()).contains("TokenizerMapper has other code on the cluster");
+    }
+
+    private boolean allIsCut() {
+        return launch().mapsCut() && launch().reducesCut();
+    }
+
+    private Launch launch() {
+        return Protection.of(job).launch().orElseThrow();
+    }
+
+    private void ship(String place, String file, byte[] content) throws IOException {
+        Map<String, byte[]> entries =
+                switch (place) {
+                    case "classes" -> Map.of("classes/" + file, content);
+                    case "lib" -> Map.of("lib/inner.jar", zip(Map.of(file, content)));
+                    default -> Map.of(file, content);
+                };
+        Path home = Files.createDirectories(folder.resolve(place));
+        Path jar = Files.write(home.resolve(place.equals("link") ? "no-suffix" : "a.jar"), zip(entries));
+        switch (place) {
+            case "libjars" -> job.set("mapreduce.job.cache.files", home.toUri() + "*");
+            case "link" -> job.set("mapreduce.job.cache.files", jar.toUri() + "#a.jar");
+            default -> job.setJar(jar.toString());
+        }
+    }
+
+    private static byte[] zip(Map<String, byte[]> entries) throws IOException {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try (ZipOutputStream out = new ZipOutputStream(bytes)) {
+            out.setComment("A comment comes after the central directory.");
+            out.putNextEntry(new ZipEntry("META-INF/"));
+            for (Map.Entry<String, byte[]> entry : entries.entrySet()) {
+                out.putNextEntry(new ZipEntry(entry.getKey()));
+                out.write(entry.getValue());
+            }
+        }
+        return bytes.toByteArray();
+    }
+
+    private static ClassLoader finding(String file, URL copy) {
+        return new ClassLoader(EditedClassesTest.class.getClassLoader()) {
+            @Override
+            public URL getResource(String name) {
+                return name.equals(file) ? copy : super.getResource(name);
+            }
+        };
+    }
+
+    /** The class with one letter of a name changed. */
+    private static byte[] edited(String file, String constant) throws IOException {
+        String bytes = new String(original(file), ISO_8859_1);
+        assertThat(bytes.contains(constant)).as("%s has %s", file, constant).isTrue();
+        return bytes.replace(constant, "X" + constant.substring(1)).getBytes(ISO_8859_1);
+    }
+
+    private static byte[] original(String file) throws IOException {
+        try (InputStream in = EditedClassesTest.class.getClassLoader().getResourceAsStream(file)) {
+            return in.readAllBytes();
+        }
+    }
+}
