@@ -34,13 +34,13 @@ abstract class ModelCommand implements Callable<Integer> {
     CommandSpec command = CommandSpec.create();
 
     /** Returns the exit status. */
-    abstract int answer(PrintWriter out) throws JsonProcessingException;
+    abstract int answer(PrintWriter out, ProgressLines progress) throws JsonProcessingException;
 
     @Override
     public final Integer call() throws JsonProcessingException {
         PrintWriter out = command.commandLine().getOut();
-        try {
-            return answer(out);
+        try (ProgressLines progress = new ProgressLines(command.commandLine().getErr(), ProgressLines.INTERVAL)) {
+            return answer(out, progress);
         } catch (ModelException e) {
             throw new CommandException(Failures.firstLine(e));
         } finally {
@@ -74,6 +74,11 @@ abstract class ModelCommand implements Callable<Integer> {
 
     static void describe(FailureRate rate, PrintWriter out) {
         out.println("Failures  " + FailureRate.format(rate.perHour()) + " per node-hour (" + rate.source() + ")");
+    }
+
+    static ObjectNode json(ModelOptions.Question question) {
+        return json(question.rate())
+                .put("serviceFailuresPerHour", question.cluster().services().failuresPerHour());
     }
 
     static ObjectNode json(FailureRate rate) {

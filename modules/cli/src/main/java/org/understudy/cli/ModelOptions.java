@@ -76,7 +76,8 @@ final class ModelOptions {
     @Option(
             names = "--nodes",
             paramLabel = "N",
-            description = "The cluster's nodes. Default: as in the earlier run, else room for all tasks at once.")
+            description = "The cluster's nodes. Default: as in the earlier run, else room for all tasks at once, up to"
+                    + " 20,000 containers.")
     @Nullable
     Integer nodes;
 
@@ -182,9 +183,11 @@ final class ModelOptions {
                 Objects.requireNonNullElse(slots, earlier.map(EarlierRun::slots).orElse(1));
         // A container for the master, and one for a standby.
         double oneWave = Math.max(job.maps().size(), job.reduces().size()) + 2.0;
+        int mostNodes = Math.max(1, Cluster.MOST_CONTAINERS / Math.max(1, perNode));
+        int defaultNodes = Math.min((int) Math.ceil(oneWave / perNode), mostNodes);
         Cluster cluster = new Cluster(
                 Objects.requireNonNullElse(
-                        nodes, earlier.map(EarlierRun::nodes).orElse((int) Math.ceil(oneWave / perNode))),
+                        nodes, earlier.map(EarlierRun::nodes).orElse(defaultNodes)),
                 perNode,
                 failures.perHour(),
                 Quantities.duration("--repair", repair),
@@ -203,8 +206,8 @@ final class ModelOptions {
                 earlier.filter(EarlierRun::observed).isPresent());
     }
 
-    MonteCarlo.Sampling sampling(double confidence) {
-        return new MonteCarlo.Sampling(optional(runs), seed, confidence);
+    MonteCarlo.Sampling sampling(double confidence, Runnable afterEachRun) {
+        return new MonteCarlo.Sampling(optional(runs), seed, confidence, afterEachRun);
     }
 
     private Setup adjusted(Setup setup, String option, @Nullable String noticed) {

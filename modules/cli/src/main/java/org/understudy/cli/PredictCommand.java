@@ -45,7 +45,7 @@ final class PredictCommand extends ModelCommand {
     String target;
 
     @Override
-    int answer(PrintWriter out) throws JsonProcessingException {
+    int answer(PrintWriter out, ProgressLines progress) throws JsonProcessingException {
         if (!options.namesAJob() && options.rate.isGiven() && target == null) {
             FailureRate rate = options.rate.ofNodes(options.settings);
             if (options.json) {
@@ -56,10 +56,11 @@ final class PredictCommand extends ModelCommand {
             return ExitCode.OK;
         }
         ModelOptions.Question question = options.question();
-        MonteCarlo.Sampling sampling = options.sampling(CONFIDENCE);
+        MonteCarlo.Sampling sampling = options.sampling(CONFIDENCE, progress::countRun);
         Optional<TargetSearch> search = Optional.ofNullable(target)
                 .map(text -> Quantities.share("--target", text))
                 .map(chance -> new TargetSearch(question.workload(), question.cluster(), sampling, chance));
+        progress.start();
         List<Prediction> sides = List.of(question.stock(), question.understudy()).stream()
                 .map(setup -> Prediction.of(question.workload(), question.cluster(), setup, sampling))
                 .toList();
@@ -70,7 +71,7 @@ final class PredictCommand extends ModelCommand {
         Optional<TargetAdvice> advice =
                 search.map(asked -> new TargetAdvice(asked, asked.search(question.stock(), question.understudy())));
         if (options.json) {
-            ObjectNode json = json(question.rate());
+            ObjectNode json = json(question);
             json.set("stock", json(sides.get(0)));
             json.set("understudy", json(sides.get(1)));
             advice.ifPresent(found -> json.set("target", found.json()));

@@ -13,6 +13,7 @@ import java.util.regex.Pattern;
 import org.understudy.core.history.RateText;
 import org.understudy.reliability.equations.Chance;
 import org.understudy.reliability.model.Seconds;
+import org.understudy.reliability.rate.FailureRate;
 
 /** Durations, sizes, rates and chances, as they are typed after an option and as they are printed. */
 final class Quantities {
@@ -87,9 +88,7 @@ final class Quantities {
             return "> 0.999999999";
         }
         if (chance.value() < 1e-3) {
-            return chance.value() == 0
-                    ? "0"
-                    : String.format(Locale.ROOT, "%.1e", chance.value()).replace("e-0", "e-");
+            return FailureRate.format(chance.value());
         }
         int digits = Math.max(4, 1 + (int) Math.ceil(-Math.log10(risk)));
         return BigDecimal.valueOf(chance.value())

@@ -21,14 +21,14 @@ import picocli.CommandLine.Option;
 
 /** Where the failure rate comes from. */
 final class RateOptions {
-    @Option(names = "--rate", paramLabel = "RATE", description = "Failures of one node in an hour, such as 1e-4.")
+    @Option(names = "--rate", paramLabel = "RATE", description = "Failures of any one machine in an hour, such as 0.0001.")
     @Nullable
     String rate;
 
     @Option(
             names = "--preset",
             paramLabel = "NAME",
-            description = "A published rate: paper (1e-4), gpu (1.75e-4), lanl (2e-4) or spot (0.6)."
+            description = "A published rate: paper (0.0001), gpu (0.000175), lanl (0.0002) or spot (0.6)."
                     + " Default: understudy.failure.rate, or else paper.")
     @Nullable
     String preset;
@@ -64,8 +64,8 @@ final class RateOptions {
     @Option(
             names = "--service-rate",
             paramLabel = "RATE",
-            description = "Failures an hour of the NameNode, and of the ResourceManager. Default: the nodes' rate,"
-                    + " but 1e-4 with the preset spot, --label or understudy.failure.rate.")
+            description = "Failures an hour of the NameNode, and of the ResourceManager. Default: 0.0001,"
+                    + " or a --rate or a --preset of servers, which describes every machine.")
     @Nullable
     String serviceRate;
 
@@ -99,8 +99,9 @@ final class RateOptions {
         if (serviceRate != null) {
             return Quantities.rate("--service-rate", serviceRate);
         }
-        boolean ofWorkersAlone = !isGiven() || label != null || (preset != null && named(preset) == Preset.SPOT);
-        return ofWorkersAlone ? Preset.PAPER.perHour() : ofNodes.perHour();
+        // The history, a fault log, the setting and the preset spot tell only of the nodes that run tasks.
+        boolean ofEveryMachine = rate != null || (preset != null && named(preset) != Preset.SPOT);
+        return ofEveryMachine ? ofNodes.perHour() : Preset.PAPER.perHour();
     }
 
     private static Preset named(String preset) {

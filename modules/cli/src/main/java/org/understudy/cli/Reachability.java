@@ -61,8 +61,9 @@ final class Reachability {
         });
     }
 
-    /** The folder of the user's records. Under a URI of their own they need no cluster. */
+    /** The folder of the user's records, for reading. Under a URI of their own they need no cluster. */
     UserFolder records() throws IOException {
+        RecordReading.hideRetries();
         Optional<Path> uri = Settings.RECORDS_URI.get(conf);
         if (uri.isEmpty()) {
             requireFileSystem();
@@ -74,7 +75,7 @@ final class Reachability {
                         Settings.RECORDS_URI + " (" + uri.get() + ") cannot be used: " + Failures.firstLine(e));
             }
         }
-        return UserFolder.forRecords(cluster);
+        return UserFolder.forRecords(RecordReading.impatient(cluster));
     }
 
     private void requireResourceManager() {

@@ -53,9 +53,10 @@ final class SimulateCommand extends ModelCommand {
     Path svg;
 
     @Override
-    int answer(PrintWriter out) throws JsonProcessingException {
-        MonteCarlo.Sampling sampling = options.sampling(Quantities.share("--confidence", confidence));
+    int answer(PrintWriter out, ProgressLines progress) throws JsonProcessingException {
+        MonteCarlo.Sampling sampling = options.sampling(Quantities.share("--confidence", confidence), progress::countRun);
         if (paper) {
+            progress.start();
             simulatePaper(sampling, out);
             return ExitCode.OK;
         }
@@ -63,11 +64,12 @@ final class SimulateCommand extends ModelCommand {
             throw new CommandException("--svg draws the figures of --paper");
         }
         ModelOptions.Question question = options.question();
+        progress.start();
         List<Results> sides = Stream.of(question.stock(), question.understudy())
                 .map(setup -> MonteCarlo.simulate(question.workload(), question.cluster(), setup, sampling))
                 .toList();
         if (options.json) {
-            ObjectNode json = json(question.rate())
+            ObjectNode json = json(question)
                     .put("confidence", sampling.confidence())
                     .put("seed", sampling.seed());
             json.set("stock", json(sides.get(0)));

@@ -47,6 +47,7 @@ final class WatchCommand implements Callable<Integer> {
         List<JobID> wanted = jobs.stream().map(WatchCommand::parse).toList();
         Configuration conf = settings.applyTo(new JobConf(new HdfsConfiguration()));
         conf.set(MRConfig.FRAMEWORK_NAME, MRConfig.YARN_FRAMEWORK_NAME);
+        RecordReading.hideRetries();
         new Reachability(conf).requireCluster();
         try (JobWatcher watcher = new JobWatcher(conf, this::say)) {
             if (wanted.isEmpty()) {

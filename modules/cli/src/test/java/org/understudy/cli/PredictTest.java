@@ -9,8 +9,12 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
 import javax.xml.parsers.DocumentBuilderFactory;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -56,7 +60,47 @@ class PredictTest {
         assertThat(run("predict --fault-log " + log)).isOne();
         assertThat(err.toString()).hasLineCount(1).contains("--log-nodes");
         assertThat(run("predict --log-nodes 50 --fault-log " + log)).isZero();
-        assertThat(out.toString()).contains("1.67e-4 per node-hour");
+        assertThat(out.toString()).contains("0.000167 per node-hour");
+    }
+
+    @Test
+    void aRateThatWasMeasuredOnWorkersIsNotTheNameNodes() throws IOException {
+        Path log = Files.writeString(
+                folder.resolve("faults.csv"), "node,time\na,2024-03-01T00:00\nb,2024-03-01T01:00\n");
+        assertThat(run("simulate --maps 2 --map-time 1m --runs 5 --log-nodes 2 --fault-log " + log))
+                .isZero();
+        assertThat(out.toString())
+                .contains("1.00 per node-hour", "ResourceManager fail 0.000100 times an hour")
+                .doesNotContainPattern("\\de[-+]\\d");
+    }
+
+    @Test
+    void aJobTooLargeForOneWaveGetsTheLargestCluster() {
+        assertThat(run("predict --maps 30000 --map-time 1m --slots 8 --rate 0")).isZero();
+        assertThat(out.toString()).contains("2,500 nodes with 8 containers each");
+    }
+
+    @Test
+    @Timeout(60)
+    void aLongSimulationShowsItsProgressEvenWithinOneRun() throws InterruptedException {
+        BlockingQueue<String> lines = new LinkedBlockingQueue<>();
+        PrintWriter terminal = new PrintWriter(err) {
+            @Override
+            public void println(String line) {
+                lines.add(line);
+            }
+        };
+        try (ProgressLines progress = new ProgressLines(terminal, Duration.ofMillis(10))) {
+            progress.start();
+            String first = lines.take();
+            assertThat(first).isEqualTo("Understudy: still simulating");
+            progress.countRun();
+            String next = first;
+            while (next.equals(first)) {
+                next = lines.take();
+            }
+            assertThat(next).endsWith("1 run so far");
+        }
     }
 
     @ParameterizedTest

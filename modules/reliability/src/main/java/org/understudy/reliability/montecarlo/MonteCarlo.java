@@ -25,9 +25,14 @@ public final class MonteCarlo {
     /** A few seconds of one core. */
     private static final long USUAL_EFFORT = 3_000_000;
 
+    /** A step takes longer in a large job, so each so many tasks add the weight of one more step to it. */
+    private static final int TASKS_A_WEIGHT = 25_000;
+
     private static final long MOST_EFFORT_A_RUN = 30_000_000;
     private static final int MOST_FAILURES = 100_000;
-    private static final int FEWEST_RUNS = 10;
+    /** Only a very large job gets so few. One failure changes its time little, and many failures average out. */
+    private static final int FEWEST_RUNS = 3;
+
     private static final int USUAL_RUNS = 10_000;
     private static final int MOST_RUNS = 10_000_000;
     /** A run is given up at this multiple of its fault-free time, a repair and the detection of a lost master. */
@@ -46,9 +51,14 @@ public final class MonteCarlo {
     /**
      * How a simulation is sampled. The same sampling always gives the same results.
      *
-     * @param runs empty for as many as a few seconds allow, from 10 to 10,000
+     * @param runs empty for as many as a few seconds allow, from 3 to 10,000
+     * @param afterEachRun is told of each simulated run, so that a command can show its progress
      */
-    public record Sampling(OptionalInt runs, long seed, double confidence) {
+    public record Sampling(OptionalInt runs, long seed, double confidence, Runnable afterEachRun) {
+        public Sampling(OptionalInt runs, long seed, double confidence) {
+            this(runs, seed, confidence, () -> {});
+        }
+
         public Sampling {
             require(runs.orElse(2) >= 2 && runs.orElse(2) <= MOST_RUNS, "a simulation has 2 to " + MOST_RUNS + " runs");
             require(confidence > 0 && confidence < 1, "a confidence is above 0 and below 1, such as 0.95");
@@ -79,12 +89,14 @@ public final class MonteCarlo {
             Workload workload, Cluster cluster, Setup setup, Sampling sampling, boolean midway) {
         requireFewEnoughFailures(workload, cluster);
         Trial faultFree = faultFree(workload, cluster, setup);
+        sampling.afterEachRun().run();
         double length = faultFree.timeline.now();
         MonteCarlo tally = new MonteCarlo(
                 faultFree, midway ? 1 : Failures.chanceOfAnyWithin(cluster, length), sampling.confidence());
         double horizon = HORIZON
                 * (length + Seconds.of(cluster.repair().plus(setup.detection().master())));
         SplittableRandom seeds = new SplittableRandom(sampling.seed());
+        int weight = 1 + (workload.job().maps().size() + workload.job().reduces().size()) / TASKS_A_WEIGHT;
         long effort = 0;
         while (tally.chanceOfFailure > 0 && tally.needsMore(sampling, effort)) {
             Trial trial = new Trial(workload, cluster, setup);
@@ -94,8 +106,9 @@ public final class MonteCarlo {
                 trial.failures(seeds.split()).startWithin(length);
             }
             trial.run(horizon, MOST_EFFORT_A_RUN);
-            effort += trial.timeline.effort();
+            effort += weight * trial.timeline.effort();
             tally.add(trial);
+            sampling.afterEachRun().run();
         }
         return tally.results();
     }

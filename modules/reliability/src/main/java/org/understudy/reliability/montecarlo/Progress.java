@@ -17,6 +17,7 @@ final class Progress {
     final BitSet finishedReduces = new BitSet();
     private final Job job;
     private final Map<Node, List<Integer>> outputs = new HashMap<>();
+    private int served;
 
     record Checkpoint(TaskKey task, Piece piece) {}
 
@@ -25,6 +26,7 @@ final class Progress {
     }
 
     void mapFinished(int map, Node node) {
+        served += servedMaps.get(map) ? 0 : 1;
         servedMaps.set(map);
         if (!job.reduces().isEmpty()) {
             outputs.computeIfAbsent(node, key -> new ArrayList<>()).add(map);
@@ -35,12 +37,15 @@ final class Progress {
     List<Integer> loseOutputsOn(Node node) {
         List<Integer> lost = outputs.getOrDefault(node, List.of());
         outputs.remove(node);
-        lost.forEach(servedMaps::clear);
+        for (int map : lost) {
+            served -= servedMaps.get(map) ? 1 : 0;
+            servedMaps.clear(map);
+        }
         return lost;
     }
 
     boolean allMapsServed() {
-        return servedMaps.nextClearBit(0) == job.maps().size();
+        return served == job.maps().size();
     }
 
     int unfinishedReduces() {

@@ -2,6 +2,7 @@ package org.understudy.reliability.rate;
 
 import static org.understudy.reliability.model.ModelException.require;
 
+import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -18,6 +19,8 @@ import org.understudy.core.history.Preset;
  * @param source where the figure comes from, as a user is told
  */
 public record FailureRate(double perHour, String source) {
+    private static final double SMALLEST_PLAIN = 1e-9;
+
     public static FailureRate of(Preset preset) {
         return new FailureRate(preset.perHour(), "preset " + preset + ": " + preset.source());
     }
@@ -66,12 +69,15 @@ public record FailureRate(double perHour, String source) {
                         format(high / 2 / nodeHours)));
     }
 
-    /** Three digits, as in 1.75e-4 or 0.600. */
+    /** A plain number of three digits, as in 0.000175 or 5.50. Only one below a billionth has an exponent. */
     public static String format(double figure) {
         if (figure == 0) {
             return "0";
         }
-        return String.format(Locale.ROOT, figure < 0.01 ? "%.2e" : figure < 100 ? "%.3g" : "%.0f", figure)
-                .replace("e-0", "e-");
+        String rounded = String.format(Locale.ROOT, "%.2e", figure);
+        if (figure < SMALLEST_PLAIN) {
+            return rounded;
+        }
+        return figure < 100 ? new BigDecimal(rounded).toPlainString() : String.format(Locale.ROOT, "%.0f", figure);
     }
 }

@@ -116,6 +116,6 @@ class FaultLogTest {
     void theInfiniteHbdTraceGivesItsPublishedRate() throws IOException {
         FaultLog log = FaultLog.read(Path.of(System.getProperty("infinitehbd.trace")), Optional.empty());
         assertThat(log).isEqualTo(new FaultLog(584, 231, 348));
-        assertThat(FailureRate.format(log.rate(400).perHour())).isEqualTo("1.75e-4");
+        assertThat(FailureRate.format(log.rate(400).perHour())).isEqualTo("0.000175");
     }
 }
