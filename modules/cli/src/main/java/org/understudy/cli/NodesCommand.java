@@ -17,6 +17,7 @@ import org.understudy.core.history.FleetOutlook;
 import org.understudy.core.history.NodeHistory;
 import org.understudy.core.history.NodeObservation;
 import org.understudy.core.piece.CheckpointInterval;
+import org.understudy.reliability.rate.FailureRate;
 import org.understudy.runtime.settings.Settings;
 import org.understudy.runtime.store.NodeHistoryStore;
 import picocli.CommandLine.Command;
@@ -95,7 +96,7 @@ final class NodesCommand implements Callable<Integer> {
     }
 
     private static String rate(double failuresPerHour) {
-        return String.format(Locale.ROOT, "%.1e", failuresPerHour);
+        return FailureRate.format(failuresPerHour);
     }
 
     private static void printHosts(

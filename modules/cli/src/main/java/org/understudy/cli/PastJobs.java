@@ -2,7 +2,6 @@ package org.understudy.cli;
 
 import java.io.File;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -63,10 +62,7 @@ final class PastJobs {
     }
 
     List<ReportedJob> all(Consumer<String> warnings) {
-        List<ReportedJob> jobs = new ArrayList<>();
-        for (JobID id : list().keySet()) {
-            readIfPossible(id, warnings).ifPresent(jobs::add);
-        }
+        List<ReportedJob> jobs = RecordReading.sideBySide(list().keySet(), id -> readIfPossible(id, warnings));
         if (jobs.isEmpty()) {
             throw new CommandException("there is no record to read in "
                     + stored().recordPath("job").getParent());

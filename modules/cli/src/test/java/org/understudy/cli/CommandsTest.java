@@ -61,12 +61,12 @@ class CommandsTest {
         NodesCommand.print(history, Optional.empty(), Optional.empty(), new PrintWriter(printed));
         assertThat(printed.toString()).isEqualToNormalizingNewlines("""
                 HOST   SPEED  FAILURES       HOURS  FAILURES/HOUR  INTERVAL
-                node1   0.20         0        2.00        1.5e-04     5.0 s
-                node2      -         1        1.50        2.2e-04     4.1 s
-                node3      -         0        2.00        1.5e-04     5.0 s
+                node1   0.20         0        2.00       0.000150     5.0 s
+                node2      -         1        1.50       0.000225     4.1 s
+                node3      -         0        2.00       0.000150     5.0 s
 
                 POOL      FAILURES       HOURS  FAILURES/HOUR
-                cluster          1        5.50        1.5e-04
+                cluster          1        5.50       0.000150
                 """);
     }
 
@@ -80,6 +80,6 @@ class CommandsTest {
                 0);
         NodesCommand.print(history, Optional.empty(), Optional.empty(), new PrintWriter(printed));
         assertThat(printed.toString().replaceAll(" +", " "))
-                .contains("INTERVAL LABEL", "s spot", "label spot 2 2.00 5.0e-01", "no label 0 96.00 2.0e-02");
+                .contains("INTERVAL LABEL", "s spot", "label spot 2 2.00 0.500", "no label 0 96.00 0.0200");
     }
 }

@@ -21,6 +21,7 @@ import org.apache.hadoop.mapreduce.lib.input.TextInputFormat;
 import org.apache.hadoop.util.ReflectionUtils;
 import org.jspecify.annotations.Nullable;
 import org.understudy.runtime.input.Member.Packing;
+import org.understudy.runtime.seams.ClassTrust;
 
 /**
  * Whether a job's input may be cut, and the readers for its pieces. However a split is cut, its pieces together give
@@ -43,21 +44,19 @@ public final class InputCuts {
     private final Landmarks landmarks;
     private final String formatName;
     private final Optional<Format> listed;
-    private final boolean offsetsSeen;
+    private final String mapper;
     private final Map<Packing, Optional<String>> probed = new EnumMap<>(Packing.class);
     private @Nullable CompressionCodecFactory codecs;
+    private @Nullable Boolean offsetsSeen;
 
     private InputCuts(JobConf job, Landmarks landmarks) {
         boolean newApi = job.getUseNewMapper();
         Class<?> byDefault = newApi ? TextInputFormat.class : org.apache.hadoop.mapred.TextInputFormat.class;
-        String mapper = job.getTrimmed(newApi ? MRJobConfig.MAP_CLASS_ATTR : "mapred.mapper.class", "");
+        this.mapper = job.getTrimmed(newApi ? MRJobConfig.MAP_CLASS_ATTR : "mapred.mapper.class", "");
         this.job = job;
         this.landmarks = landmarks;
         this.formatName = job.getTrimmed(formatKey(job), byDefault.getName());
         this.listed = Format.named(formatName, newApi);
-        this.offsetsSeen =
-                listed.filter(format -> format.layout() == Format.Layout.LINES).isPresent()
-                        && !MAPPERS_OF_VALUES.contains(mapper);
     }
 
     /** For the input format that the configuration names at this moment. */
@@ -140,7 +139,13 @@ public final class InputCuts {
         }
     }
 
+    /** Only bzip2 input asks this, so no other job pays for reading the mapper's class file. */
     boolean showsOffsets() {
+        if (offsetsSeen == null) {
+            offsetsSeen = format().layout() == Format.Layout.LINES
+                    && !(MAPPERS_OF_VALUES.contains(mapper)
+                            && ClassTrust.of(job.getClassLoader()).isKnown(mapper));
+        }
         return offsetsSeen;
     }
 
@@ -169,7 +174,7 @@ public final class InputCuts {
     }
 
     private boolean countsOffsets(Member member) {
-        return offsetsSeen && member.packing() == Packing.BZIP2;
+        return member.packing() == Packing.BZIP2 && showsOffsets();
     }
 
     private Packing packing(Path file) {

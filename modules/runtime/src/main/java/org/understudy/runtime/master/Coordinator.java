@@ -150,8 +150,8 @@ final class Coordinator {
                 shape.maps().size(),
                 shape.reduces(),
                 shape.maps().stream().mapToLong(JobShape.MapInput::length).sum(),
-                facts.launch().mapDivisible(),
-                facts.launch().reduceDivisible()));
+                facts.launch().mapsCut(),
+                facts.launch().reducesCut()));
         journal.accept(new LifeEvent.JobConfigured(
                 journal.now(),
                 Settings.DEADLINE.get(facts.conf()).map(Duration::toMillis).orElse(null),

@@ -16,32 +16,19 @@ import org.understudy.core.job.NodeName;
 import org.understudy.core.job.TaskKey;
 import org.understudy.core.job.TaskKind;
 import org.understudy.core.schedule.Policy;
-import org.understudy.runtime.client.DivisibilityRules;
+import org.understudy.runtime.client.JobPlan;
 import org.understudy.runtime.protocol.Launch;
 import org.understudy.runtime.settings.Settings;
 
-/**
- * The job as this master found it, and what its configuration means to us.
- *
- * @param mapsMayDiverge reducers could be left with different runs of one map; a single reducer reads one or another
- */
-record JobFacts(
-        JobImpl job,
-        JobConf conf,
-        Launch launch,
-        NodeName masterNode,
-        int masterAttempt,
-        Instant submitted,
-        boolean mapsMayDiverge) {
-    JobFacts(JobImpl job, JobConf conf, Launch launch, NodeName masterNode, int masterAttempt, Instant submitted) {
-        this(
-                job,
-                conf,
-                launch,
-                masterNode,
-                masterAttempt,
-                submitted,
-                conf.getNumReduceTasks() > 1 && !DivisibilityRules.mapsAreDeterministic(conf));
+/** The job as this master found it, and what its configuration means to us. */
+record JobFacts(JobImpl job, JobConf conf, Launch launch, NodeName masterNode, int masterAttempt, Instant submitted) {
+    JobFacts {
+        launch = JobPlan.confirm(launch, conf);
+    }
+
+    /** Whether reducers could be left with different runs of one map. A single reducer reads one or another. */
+    boolean mapsMayDiverge() {
+        return conf.getNumReduceTasks() > 1 && !launch.mapsDeterministic();
     }
 
     static TaskKey key(TaskId task) {

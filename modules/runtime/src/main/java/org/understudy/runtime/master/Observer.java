@@ -26,7 +26,6 @@ import org.understudy.core.job.NodeName;
 import org.understudy.core.job.TaskKind;
 import org.understudy.core.job.WorkerName;
 import org.understudy.core.observe.Onlooker;
-import org.understudy.runtime.client.Stitching;
 import org.understudy.runtime.protocol.NodeProbe;
 import org.understudy.runtime.settings.Settings;
 import org.understudy.runtime.store.Daemons;
@@ -172,8 +171,8 @@ final class Observer {
                 job.getTotalMaps(),
                 job.getTotalReduces(),
                 inputBytes(),
-                facts.divisible(TaskKind.MAP),
-                facts.divisible(TaskKind.REDUCE)));
+                facts.launch().mapsCut(),
+                facts.launch().reducesCut()));
         Long deadline = Settings.DEADLINE.get(conf).map(Duration::toMillis).orElse(null);
         journal.accept(new LifeEvent.JobConfigured(
                 journal.now(), deadline, Settings.POWER.get(conf).name(), Settings.METERED.get(conf)));
@@ -182,13 +181,12 @@ final class Observer {
     private ObservedEvent.Observing protection() {
         JobConf conf = facts.conf();
         boolean saving = Settings.CHECKPOINTS.get(conf);
-        boolean stitching = saving && Stitching.obstacle(conf).isEmpty();
         boolean mapOnly = facts.job().getTotalReduces() == 0;
         return new ObservedEvent.Observing(
                 journal.now(),
                 saving,
-                facts.divisible(TaskKind.MAP) && (mapOnly ? stitching : saving),
-                facts.divisible(TaskKind.REDUCE) && stitching,
+                facts.launch().mapsCut() && saving,
+                facts.launch().reducesCut(),
                 facts.repeatable(TaskKind.MAP) && (mapOnly || facts.repeatable(TaskKind.REDUCE)),
                 Settings.BACKUPS.get(conf).orElse(1),
                 Settings.CHECKPOINT_INTERVAL.get(conf).orElse(TYPICAL_PIECE).toMillis(),

@@ -65,7 +65,7 @@ class FailoverTest {
     void aMasterOfTasksThatMayNotRunTwiceIsNotReplacedOnSilence() throws IOException {
         job.set("mapreduce.map.speculative", "false");
         assertThat(stagedTerms().repeatable()).isTrue();
-        job.set("understudy.map.divisible", "false");
+        job.set("mapreduce.job.map.class", "com.example.Export");
         assertThat(stagedTerms().repeatable()).isFalse();
     }
 

@@ -65,7 +65,7 @@ class SubmissionTest {
                 null);
 
         assertThat(MasterContainer.startsStockMaster(container)).isTrue();
-        MasterContainer.startOurMaster(container, new Launch(true, false, false), jar, staged.conf());
+        MasterContainer.startOurMaster(container, new Launch(Set.of(Launch.Fact.MAPS_CUT), 5, false), jar, staged.conf());
 
         assertThat(folder.resolve(Launch.JAR)).hasContent("12345");
         assertThat(jar.getVisibility()).isEqualTo(LocalResourceVisibility.APPLICATION);
@@ -73,7 +73,7 @@ class SubmissionTest {
         assertThat(container.getEnvironment())
                 .isEqualTo(Map.of("CLASSPATH", "hadoop/*:$PWD/" + Launch.JAR, "SHELL", "sh"));
         assertThat(container.getCommands())
-                .containsExactly("java -Xmx1g " + Launch.MASTER_MAIN + " true false false 1>out ");
+                .containsExactly("java -Xmx1g " + Launch.MASTER_MAIN + " false 5 MAPS_CUT 1>out ");
     }
 
     @Test
@@ -83,8 +83,8 @@ class SubmissionTest {
         Configuration cluster = new Configuration(false);
         cluster.setInt("yarn.resourcemanager.application.max-tags", 2);
 
-        Tags.add(application, new Launch(true, true, false), cluster);
-        Tags.add(application, new Launch(true, true, true), cluster);
+        Tags.add(application, new Launch(Set.of(), 0, false), cluster);
+        Tags.add(application, new Launch(Set.of(), 0, true), cluster);
         assertThat(application.getApplicationTags()).containsExactly("nightly", "understudy");
     }
 

@@ -132,6 +132,19 @@ class InputCutsTest {
         assertThat(text().splitObstacle(file("a"))).contains("the job's compression codecs cannot be loaded");
     }
 
+    @Test
+    void onlyHadoopsOwnCopyOfAMapperIsKnownToIgnoreOffsets() {
+        job.set("mapreduce.job.map.class", "org.apache.hadoop.mapreduce.lib.map.RegexMapper");
+        assertThat(text().canBeginAnywhere(file("a.bz2"))).isTrue();
+        job.setClassLoader(new ClassLoader(job.getClassLoader()) {
+            @Override
+            public java.net.URL getResource(String name) {
+                return super.getResource(name.replace("RegexMapper", "InverseMapper"));
+            }
+        });
+        assertThat(text().canBeginAnywhere(file("a.bz2"))).isFalse();
+    }
+
     private InputCuts text() {
         return cuts(NEW + "TextInputFormat");
     }
