@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.apache.hadoop.yarn.api.protocolrecords.AllocateRequest;
 import org.apache.hadoop.yarn.api.protocolrecords.AllocateResponse;
@@ -36,6 +37,11 @@ final class ContainerAsks {
         int wanted;
         int known;
         int grantsUnseen;
+        /** Whether YARN may lack some of this ask, so that all of it must be sent. */
+        boolean resend;
+        /** Whether the last request that named this ask was refused. */
+        boolean refused;
+
         Set<String> places = Set.of();
 
         Ask(Resource size, @Nullable String label) {
@@ -48,10 +54,15 @@ final class ContainerAsks {
     private final Set<ContainerId> releasing = new HashSet<>();
     private final Set<ContainerId> releasesToSend = new HashSet<>();
     private final Set<String> blacklistKnown = new HashSet<>();
+    private final Set<String> everBlacklisted = new HashSet<>();
+    private List<Ask> lastSent = List.of();
     private Map<String, Integer> mapHosts = Map.of();
     private Set<String> blacklist = Set.of();
-    private boolean sendAll;
-    private boolean refused;
+    private boolean resendBlacklist;
+    private boolean lastCallFailed;
+    private boolean lastCallRefused;
+    private boolean givenUp;
+    private int turn;
     private long eagerUntil = System.nanoTime();
 
     static TaskKind kindOf(Container container) {
@@ -59,7 +70,31 @@ final class ContainerAsks {
     }
 
     synchronized void giveUp() {
-        refused = true;
+        givenUp = true;
+    }
+
+    /**
+     * YARN has refused the last request for one of its asks, and with it all else in it. The next request has no asks,
+     * so that grants, releases and commits go on. Then the asks are tried again, one in a request.
+     */
+    synchronized void refused() {
+        for (Ask ask : lastSent) {
+            ask.refused = true;
+            ask.resend = true;
+        }
+        lastCallRefused = true;
+        resendReleasesAndBlacklist();
+    }
+
+    /** Whether the job wants containers that YARN refuses. */
+    synchronized boolean wantsRefused() {
+        return asks.values().stream().anyMatch(ask -> ask.refused && ask.wanted > 0);
+    }
+
+    synchronized boolean allFitIn(Resource maximum) {
+        return asks.values().stream()
+                .allMatch(ask -> ask.size.getMemorySize() <= maximum.getMemorySize()
+                        && ask.size.getVirtualCores() <= maximum.getVirtualCores());
     }
 
     /** Whether this is the first that we hear of that kind of container. */
@@ -119,19 +154,30 @@ final class ContainerAsks {
 
     /** After a request that may not have arrived, or a ResourceManager that has forgotten everything. */
     synchronized void sendAllAgain() {
-        sendAll = true;
-        releasesToSend.addAll(releasing);
-        blacklistKnown.removeAll(blacklist);
+        lastCallFailed = true;
+        resendAll();
     }
 
     synchronized AllocateRequest nextRequest(int responseId, float progress) {
+        List<TaskKind> due = asks.entrySet().stream()
+                .filter(entry -> entry.getValue().resend || entry.getValue().wanted != entry.getValue().known)
+                .map(Map.Entry::getKey)
+                .toList();
+        if (givenUp || lastCallRefused) {
+            due = List.of();
+        } else if (due.stream().map(asks::get).anyMatch(ask -> ask.refused)) {
+            due = List.of(due.get(Math.floorMod(turn++, due.size())));
+        }
+        lastCallRefused = false;
+        lastSent = due.stream().map(asks::get).toList();
         List<ResourceRequest> requests = new ArrayList<>();
-        asks.forEach((kind, ask) -> {
-            if (!refused && (sendAll || ask.wanted != ask.known)) {
-                addRequests(kind, ask, requests);
-            }
-        });
-        sendAll = false;
+        due.forEach(kind -> addRequests(kind, Objects.requireNonNull(asks.get(kind)), requests));
+        if (resendBlacklist) {
+            // Every place that was ever barred is named again, as an addition or as a removal.
+            blacklistKnown.addAll(everBlacklisted);
+            blacklistKnown.removeAll(blacklist);
+            resendBlacklist = false;
+        }
         List<String> added = blacklist.stream()
                 .filter(place -> !blacklistKnown.contains(place))
                 .toList();
@@ -139,6 +185,7 @@ final class ContainerAsks {
                 .filter(place -> !blacklist.contains(place))
                 .toList();
         blacklistKnown.addAll(added);
+        everBlacklisted.addAll(added);
         removed.forEach(blacklistKnown::remove);
         List<ContainerId> releases = List.copyOf(releasesToSend);
         releasesToSend.clear();
@@ -147,6 +194,12 @@ final class ContainerAsks {
     }
 
     synchronized void answered(AllocateResponse response) {
+        lastSent.forEach(ask -> ask.refused = false);
+        if (lastCallFailed) {
+            // If the failed call did arrive, YARN has repeated its answer to it and ignored this request.
+            lastCallFailed = false;
+            resendAll();
+        }
         for (Container container : response.getAllocatedContainers()) {
             Ask ask = asks.get(kindOf(container));
             if (ask != null) {
@@ -162,9 +215,19 @@ final class ContainerAsks {
         }
     }
 
+    private void resendAll() {
+        asks.values().forEach(ask -> ask.resend = true);
+        resendReleasesAndBlacklist();
+    }
+
+    private void resendReleasesAndBlacklist() {
+        releasesToSend.addAll(releasing);
+        resendBlacklist = true;
+    }
+
     private void addRequests(TaskKind kind, Ask ask, List<ResourceRequest> requests) {
         Priority priority = PRIORITIES.get(kind);
-        if (sendAll || ask.wanted > ask.known || ask.wanted == 0) {
+        if (ask.resend || ask.wanted > ask.known || ask.wanted == 0) {
             Map<String, Integer> places = kind == TaskKind.MAP && ask.wanted > 0 ? hostsAndRacks() : new HashMap<>();
             Set<String> current = Set.copyOf(places.keySet());
             ask.places.forEach(place -> places.putIfAbsent(place, 0));
@@ -177,6 +240,7 @@ final class ContainerAsks {
         }
         requests.add(ResourceRequest.newInstance(priority, ResourceRequest.ANY, ask.size, ask.wanted, true, ask.label));
         ask.known = ask.wanted;
+        ask.resend = false;
     }
 
     private Map<String, Integer> hostsAndRacks() {

@@ -23,6 +23,7 @@ final class QueuePressure implements Runnable {
     private final ContainerAsks asks;
     private final Consumer<Boolean> listener;
     private volatile long headroomMegabytes = Long.MAX_VALUE;
+    private boolean failing;
     private @Nullable ApplicationClientProtocol yarn;
 
     QueuePressure(Configuration conf, String queue, ContainerAsks asks, Consumer<Boolean> listener) {
@@ -43,7 +44,7 @@ final class QueuePressure implements Runnable {
         try {
             while (true) {
                 Thread.sleep(INTERVAL.toMillis());
-                boolean waiting = headroomMegabytes < asks.smallestMegabytes() && othersWaiting();
+                boolean waiting = headroomMegabytes < asks.smallestMegabytes() && othersSeenWaiting();
                 // Twice in a row, since our own asks and YARN's count of them are never read at one moment.
                 if (waiting == before && waiting != told) {
                     told = waiting;
@@ -51,11 +52,23 @@ final class QueuePressure implements Runnable {
                 }
                 before = waiting;
             }
-        } catch (IOException | YarnException e) {
-            LOG.warn("Cannot read the queues, so workers go back to YARN only on preemption: {}", e.toString());
-            listener.accept(false);
         } catch (InterruptedException e) {
             LOG.debug("No longer watching the queues");
+        }
+    }
+
+    /** False while the queues cannot be read. The next look tries again. */
+    private boolean othersSeenWaiting() {
+        try {
+            boolean waiting = othersWaiting();
+            failing = false;
+            return waiting;
+        } catch (IOException | YarnException | RuntimeException e) {
+            if (!failing) {
+                LOG.warn("Until the queues can be read, workers go back to YARN only on preemption: {}", e.toString());
+            }
+            failing = true;
+            return false;
         }
     }
 

@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -31,13 +32,16 @@ import org.apache.hadoop.yarn.api.protocolrecords.AllocateRequest;
 import org.apache.hadoop.yarn.api.protocolrecords.AllocateResponse;
 import org.apache.hadoop.yarn.api.records.ApplicationAccessType;
 import org.apache.hadoop.yarn.api.records.NMToken;
+import org.apache.hadoop.yarn.api.records.Resource;
 import org.apache.hadoop.yarn.client.ClientRMProxy;
 import org.apache.hadoop.yarn.client.api.NMTokenCache;
 import org.apache.hadoop.yarn.exceptions.ApplicationAttemptNotFoundException;
 import org.apache.hadoop.yarn.exceptions.ApplicationMasterNotRegisteredException;
+import org.apache.hadoop.yarn.exceptions.InvalidLabelResourceRequestException;
 import org.apache.hadoop.yarn.exceptions.InvalidResourceRequestException;
 import org.apache.hadoop.yarn.exceptions.YarnException;
 import org.apache.hadoop.yarn.util.ConverterUtils;
+import org.apache.hadoop.yarn.util.resource.Resources;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -48,6 +52,8 @@ final class ResourceManagerLink extends RMCommunicator implements ContainerAlloc
     private static final Logger LOG = LoggerFactory.getLogger(ResourceManagerLink.class);
     private static final int PULSE_BITS = 0x1FF;
     private static final Duration EAGER_INTERVAL = Duration.ofMillis(100);
+    /** Stock Hadoop asks for refused containers during one wait for the ResourceManager under each of its masters. */
+    private static final int STOCK_MASTERS = MRJobConfig.DEFAULT_MR_AM_MAX_ATTEMPTS;
 
     private final Consumer<ContainerAllocatorEvent> attemptRequests;
     private final CompletableFuture<?> clientServiceStarted;
@@ -60,6 +66,9 @@ final class ResourceManagerLink extends RMCommunicator implements ContainerAlloc
     private Consumer<AllocateResponse> responses = early::add;
     private volatile long lastHeartbeatTime;
     private long interval;
+    private long patience;
+    private Resource largestMaximum = Resources.none();
+    private OptionalLong refusedSince = OptionalLong.empty();
     private long commitsFrom;
     private int responseId;
     private int beats;
@@ -81,6 +90,8 @@ final class ResourceManagerLink extends RMCommunicator implements ContainerAlloc
     protected void serviceInit(Configuration conf) throws Exception {
         interval = conf.getLong(
                 MRJobConfig.MR_AM_TO_RM_HEARTBEAT_INTERVAL_MS, MRJobConfig.DEFAULT_MR_AM_TO_RM_HEARTBEAT_INTERVAL_MS);
+        patience = conf.getLong(
+                MRJobConfig.MR_AM_TO_RM_WAIT_INTERVAL_MS, MRJobConfig.DEFAULT_MR_AM_TO_RM_WAIT_INTERVAL_MS);
         Configuration eager = new Configuration(conf);
         eager.setLong(MRJobConfig.MR_AM_TO_RM_HEARTBEAT_INTERVAL_MS, Math.min(interval, EAGER_INTERVAL.toMillis()));
         super.serviceInit(eager);
@@ -91,6 +102,13 @@ final class ResourceManagerLink extends RMCommunicator implements ContainerAlloc
     protected void serviceStart() throws Exception {
         clientServiceStarted.get();
         super.serviceStart();
+    }
+
+    /** YARN's maximum follows its largest node, so after its restart it may be too low until that node is back. */
+    @Override
+    protected void register() {
+        super.register();
+        largestMaximum = Resources.componentwiseMax(largestMaximum, getMaxContainerCapability());
     }
 
     @Override
@@ -162,9 +180,6 @@ final class ResourceManagerLink extends RMCommunicator implements ContainerAlloc
     }
 
     private void heartbeatUntilStopped() {
-
-        long patience = getConfig()
-                .getLong(MRJobConfig.MR_AM_TO_RM_WAIT_INTERVAL_MS, MRJobConfig.DEFAULT_MR_AM_TO_RM_WAIT_INTERVAL_MS);
         long lastContact = now();
         try {
             while (isInState(STATE.STARTED)) {
@@ -213,16 +228,15 @@ final class ResourceManagerLink extends RMCommunicator implements ContainerAlloc
             asks.sendAllAgain();
             return;
         } catch (InvalidResourceRequestException e) {
-            fire(new JobDiagnosticsUpdateEvent(
-                    getJob().getID(), "YARN refuses the job's containers: " + e.getMessage()));
-            fire(new JobEvent(getJob().getID(), JobEventType.JOB_KILL));
-            // YARN would refuse every heartbeat that named them, even with a count of zero.
-            asks.giveUp();
+            refused(e);
             return;
         }
         responseId = response.getResponseId();
         lastHeartbeatTime = sentAt;
         asks.answered(response);
+        if (!asks.wantsRefused()) {
+            refusedSince = OptionalLong.empty();
+        }
         takeTokens(response);
         synchronized (early) {
             responses.accept(response);
@@ -230,6 +244,27 @@ final class ResourceManagerLink extends RMCommunicator implements ContainerAlloc
         for (Runnable callback : waiting) {
             afterNextHeartbeat.remove();
             callback.run();
+        }
+    }
+
+    /**
+     * As on stock Hadoop, a bad label kills the job, and so does a size above the maximum that YARN gave at registration.
+     * Any other refusal may pass, and kills the job only if it lasts.
+     */
+    private void refused(InvalidResourceRequestException refusal) {
+        asks.refused();
+        if (refusedSince.isEmpty() && asks.wantsRefused()) {
+            LOG.warn("YARN refuses the job's containers for now: {}", refusal.getMessage());
+            refusedSince = OptionalLong.of(now());
+        }
+        if (refusal instanceof InvalidLabelResourceRequestException
+                || !asks.allFitIn(largestMaximum)
+                || (now() - refusedSince.orElse(now())) / STOCK_MASTERS > patience) {
+            fire(new JobDiagnosticsUpdateEvent(
+                    getJob().getID(), "YARN refuses the job's containers: " + refusal.getMessage()));
+            fire(new JobEvent(getJob().getID(), JobEventType.JOB_KILL));
+            // YARN would refuse every heartbeat that named them, even with a count of zero.
+            asks.giveUp();
         }
     }
 
