@@ -1,51 +1,101 @@
 package org.understudy.runtime.master;
 
+import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.hadoop.mapreduce.TaskAttemptID;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.understudy.core.detect.ProbeResult;
 import org.understudy.core.job.NodeName;
 import org.understudy.runtime.protocol.NodeProbe;
+import org.understudy.runtime.store.FailoverFolder;
 
 /**
  * Carries the permission to commit across masters. A worker that froze with it in hand would, on thawing, delete its
  * replacement's file. So each grant is noted, and the next master grants none for that task until the old worker must
- * be gone: its NodeManager refuses, or has been awake long enough to have ended it, or Hadoop's timeout has passed.
+ * be gone: its NodeManager refuses for longer than a restart takes, or has been awake long enough to have ended it, or
+ * Hadoop's timeout has passed.
  */
 final class CommitGrants {
+    private static final Logger LOG = LoggerFactory.getLogger(CommitGrants.class);
+
+    /** A node's latest answer to a probe, and since when it has given no other. */
+    private record Streak(ProbeResult result, Instant since) {}
+
     private final Succession succession;
     private final Duration commitWindow;
     private final Duration taskTimeout;
-    private final Instant started = Instant.now();
+    private final Duration restartGrace;
+    private final InstantSource clock;
+    private final Instant started;
     private final Map<TaskAttemptID, NodeName> open = new ConcurrentHashMap<>();
-    private final Map<NodeName, Instant> lastSilent = new ConcurrentHashMap<>();
+    private final Map<TaskAttemptID, Instant> unwrittenSince = new ConcurrentHashMap<>();
+    private final Map<NodeName, Streak> streaks = new ConcurrentHashMap<>();
 
-    CommitGrants(Succession succession, Duration commitWindow, Duration taskTimeout) {
+    /** {@code restartGrace} is for how long a NodeManager may refuse, and then go on with its containers. */
+    CommitGrants(
+            Succession succession,
+            Duration commitWindow,
+            Duration taskTimeout,
+            Duration restartGrace,
+            InstantSource clock) {
         this.succession = succession;
         this.commitWindow = commitWindow;
         this.taskTimeout = taskTimeout;
+        this.restartGrace = restartGrace;
+        this.clock = clock;
+        this.started = clock.instant();
     }
 
     /** Whether a worker of an earlier master may yet commit this attempt's task. It may take seconds to tell. */
     boolean isContested(TaskAttemptID attempt) {
-        return Duration.between(started, Instant.now()).compareTo(taskTimeout) < 0
-                && succession.awaitLegacy().grants().entrySet().stream()
+        if (hasPassed(taskTimeout, started)) {
+            return false;
+        }
+        FailoverFolder.Legacy legacy;
+        try {
+            legacy = succession.readLegacy();
+        } catch (IOException e) {
+            LOG.warn("Could not read the grants of earlier masters: {}", e.toString());
+            return true;
+        }
+        return !legacy.hasAllGrants()
+                || legacy.grants().entrySet().stream()
                         .filter(grant -> TaskAttemptID.forName(grant.getKey())
                                 .getTaskID()
                                 .equals(attempt.getTaskID()))
                         .anyMatch(grant -> mayHoldOldWorker(grant.getValue()));
     }
 
-    /** Before the attempt can hear yes. */
-    void granted(TaskAttemptID attempt, NodeName node) {
-        if (open.put(attempt, node) == null) {
-            succession.note(folder -> folder.noteGrant(attempt.toString(), node));
+    /**
+     * Records the grant for later masters. The attempt may hear yes only once this has returned true.
+     *
+     * @throws IOException if the attempt has been refused for the whole task timeout
+     */
+    boolean record(TaskAttemptID attempt, NodeName node) throws IOException {
+        if (open.containsKey(attempt)) {
+            return true;
         }
+        try {
+            succession.folder().noteGrant(attempt.toString(), node);
+        } catch (IOException e) {
+            if (hasPassed(taskTimeout, unwrittenSince.computeIfAbsent(attempt, key -> clock.instant()))) {
+                throw e;
+            }
+            LOG.warn("{} waits to commit, because its grant cannot be recorded: {}", attempt, e.toString());
+            return false;
+        }
+        unwrittenSince.remove(attempt);
+        open.put(attempt, node);
+        return true;
     }
 
-    void ended(TaskAttemptID attempt) {
+    /** Only a success ends a grant. The worker of an attempt that was killed or timed out may yet thaw. */
+    void succeeded(TaskAttemptID attempt) {
         NodeName node = open.remove(attempt);
         if (node != null) {
             succession.noteLater(folder -> folder.dropGrant(attempt.toString(), node));
@@ -53,11 +103,15 @@ final class CommitGrants {
     }
 
     private boolean mayHoldOldWorker(NodeName node) {
-        ProbeResult result = NodeProbe.probe(node);
-        if (result == ProbeResult.UNANSWERED) {
-            lastSilent.put(node, Instant.now());
+        Streak latest = new Streak(NodeProbe.probe(node), clock.instant());
+        Streak streak = streaks.merge(node, latest, (old, next) -> old.result() == next.result() ? old : next);
+        if (streak.result() == ProbeResult.ANSWERED) {
+            return !hasPassed(commitWindow, streak.since());
         }
-        return result != ProbeResult.REFUSED
-                && !lastSilent.getOrDefault(node, started).plus(commitWindow).isBefore(Instant.now());
+        return streak.result() != ProbeResult.REFUSED || !hasPassed(restartGrace, streak.since());
+    }
+
+    private boolean hasPassed(Duration wait, Instant from) {
+        return Duration.between(from, clock.instant()).compareTo(wait) >= 0;
     }
 }

@@ -5,6 +5,7 @@ import java.io.InterruptedIOException;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
@@ -17,7 +18,9 @@ import org.apache.hadoop.mapred.WrappedJvmID;
 import org.apache.hadoop.mapreduce.TypeConverter;
 import org.apache.hadoop.mapreduce.security.token.JobTokenSecretManager;
 import org.apache.hadoop.mapreduce.v2.api.records.TaskAttemptId;
+import org.apache.hadoop.mapreduce.v2.api.records.TaskAttemptState;
 import org.apache.hadoop.mapreduce.v2.app.AppContext;
+import org.apache.hadoop.mapreduce.v2.app.job.TaskAttempt;
 import org.apache.hadoop.mapreduce.v2.app.rm.preemption.AMPreemptionPolicy;
 import org.apache.hadoop.yarn.api.records.NodeId;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +37,7 @@ final class FencedListener extends TaskAttemptListenerImpl {
     private static final Duration LONGEST_ANSWER = Duration.ofSeconds(2);
 
     private final AppContext context;
+    private final Executor loop;
     private final ResourceManagerLink resourceManager;
     private final CommitGrants grants;
     private final byte[] spillKey;
@@ -43,6 +47,7 @@ final class FencedListener extends TaskAttemptListenerImpl {
 
     FencedListener(
             AppContext context,
+            Executor loop,
             JobTokenSecretManager secrets,
             ResourceManagerLink resourceManager,
             CommitGrants grants,
@@ -51,6 +56,7 @@ final class FencedListener extends TaskAttemptListenerImpl {
             Supplier<Coordinator> coordinator) {
         super(context, secrets, resourceManager, preemption, spillKey);
         this.context = context;
+        this.loop = loop;
         this.resourceManager = resourceManager;
         this.grants = grants;
         this.spillKey = spillKey;
@@ -73,7 +79,12 @@ final class FencedListener extends TaskAttemptListenerImpl {
     @Override
     public void unregister(TaskAttemptId attempt, WrappedJvmID jvm) {
         super.unregister(attempt, jvm);
-        grants.ended(TypeConverter.fromYarn(attempt));
+        // The attempt is in the middle of its transition, so its new state can be read only afterwards.
+        loop.execute(() -> {
+            if (find(attempt).getState() == TaskAttemptState.SUCCEEDED) {
+                grants.succeeded(TypeConverter.fromYarn(attempt));
+            }
+        });
         coordinator.get().attemptStopped(JobFacts.key(attempt));
     }
 
@@ -96,11 +107,11 @@ final class FencedListener extends TaskAttemptListenerImpl {
                 return false;
             }
             // Noted before the proof, so that any later master finds the note.
-            NodeId node = context.getJob(id.getTaskId().getJobId())
-                    .getTask(id.getTaskId())
-                    .getAttempt(id)
-                    .getNodeId();
-            grants.granted(attempt, new NodeName(node.getHost(), node.getPort()));
+            NodeId node = find(id).getNodeId();
+            if (!recordGrant(attempt, new NodeName(node.getHost(), node.getPort()))) {
+                keepAlive(id);
+                return false;
+            }
             resourceManager.proveCurrent().get(LONGEST_ANSWER.toMillis(), TimeUnit.MILLISECONDS);
             return super.canCommit(attempt)
                     && coordinator
@@ -112,6 +123,22 @@ final class FencedListener extends TaskAttemptListenerImpl {
             return false;
         } catch (InterruptedException e) {
             throw new InterruptedIOException("The master is stopping");
+        }
+    }
+
+    private TaskAttempt find(TaskAttemptId attempt) {
+        return context.getJob(attempt.getTaskId().getJobId())
+                .getTask(attempt.getTaskId())
+                .getAttempt(attempt);
+    }
+
+    /** An attempt whose grant can never be recorded fails with the cause, so that the job ends. */
+    private boolean recordGrant(TaskAttemptID attempt, NodeName node) throws IOException {
+        try {
+            return grants.record(attempt, node);
+        } catch (IOException e) {
+            fsError(attempt, "Understudy: the permission to commit cannot be recorded in the staging folder: " + e);
+            return false;
         }
     }
 

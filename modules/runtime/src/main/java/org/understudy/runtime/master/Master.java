@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.Objects;
 import java.util.Optional;
@@ -15,6 +16,7 @@ import org.apache.hadoop.hdfs.client.HdfsClientConfigKeys;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.OutputCommitter;
+import org.apache.hadoop.mapreduce.jobhistory.JobHistoryEvent;
 import org.apache.hadoop.mapreduce.v2.app.AppContext;
 import org.apache.hadoop.mapreduce.v2.app.MRAppMaster;
 import org.apache.hadoop.mapreduce.v2.app.TaskAttemptListener;
@@ -55,7 +57,8 @@ final class Master extends MRAppMaster {
     private final DataNodeGuard guard = new DataNodeGuard();
     private @Nullable Succession succession;
     private boolean discardingOldOutput;
-    private boolean committedEarlier;
+    private volatile boolean committedEarlier;
+    private @Nullable UnfinishedHistory copiedHistory;
     private @Nullable ControlLoop loop;
     private @Nullable ResourceManagerLink resourceManager;
     private @Nullable FencedListener listener;
@@ -109,14 +112,18 @@ final class Master extends MRAppMaster {
         }
     }
 
-    /** Hadoop asks just before it aborts what earlier masters wrote, which it does if it recovers none of it. */
+    /** Hadoop asks just before it aborts what earlier masters wrote, which it does unless the answer is yes. */
     @Override
     public boolean recovered() {
-        if (!super.recovered()) {
-            discardingOldOutput = true;
-            succession().beginSoleStep();
+        if (super.recovered()) {
+            return true;
         }
-        return super.recovered();
+        discardingOldOutput = true;
+        try {
+            return !succession().beginDiscarding();
+        } catch (IOException e) {
+            throw new UncheckedIOException("The master cannot write its fence in the staging folder", e);
+        }
     }
 
     @Override
@@ -140,9 +147,17 @@ final class Master extends MRAppMaster {
     protected TaskAttemptListener createTaskAttemptListener(AppContext context, AMPreemptionPolicy preemption) {
         listener = new FencedListener(
                 context,
+                Objects.requireNonNull(loop),
                 jobTokenSecretManager,
                 Objects.requireNonNull(resourceManager),
-                new CommitGrants(succession(), ResourceManagerLink.commitWindow(getConfig()), taskTimeout()),
+                new CommitGrants(
+                        succession(),
+                        ResourceManagerLink.commitWindow(getConfig()),
+                        HadoopTimeouts.task(getConfig()),
+                        getAttemptID().getAttemptId() > 1
+                                ? HadoopTimeouts.nodeManagerRestart(getConfig())
+                                : Duration.ZERO,
+                        InstantSource.system()),
                 preemption,
                 HadoopInternals.spillKey(this),
                 this::coordinator);
@@ -157,7 +172,19 @@ final class Master extends MRAppMaster {
                 Objects.requireNonNull(resourceManager),
                 succession(),
                 event -> context.getEventHandler().handle(event),
-                () -> Optional.ofNullable(coordinator).flatMap(Coordinator::jobEnding));
+                () -> Optional.ofNullable(coordinator).flatMap(Coordinator::jobEnding),
+                () -> new CommitPreparation(succession().folder(), () -> coordinator().deleteCheckpoints())
+                        .run(() -> JobTotals.of((JobImpl) context.getJob(getJobId()))));
+    }
+
+    @Override
+    protected EventHandler<JobHistoryEvent> createJobHistoryHandler(AppContext context) {
+        EventHandler<JobHistoryEvent> stock = super.createJobHistoryHandler(context);
+        if (listener != null) {
+            return stock;
+        }
+        copiedHistory = new UnfinishedHistory(stock, () -> committedEarlier);
+        return copiedHistory;
     }
 
     @Override
@@ -202,10 +229,9 @@ final class Master extends MRAppMaster {
             }
         }
         if (committedEarlier) {
-            UnfinishedHistory.missingEnd(getConfig(), getAttemptID())
-                    .ifPresent(getDispatcher().getEventHandler()::handle);
-            // Hadoop exits next, and would drop the history that is still in the dispatcher's queue.
+            // This waits for the copied history to leave the dispatcher's queue, which Hadoop drops when it exits next.
             Objects.requireNonNull(loop).call(() -> true).join();
+            Objects.requireNonNull(copiedHistory).end(succession().folder(), getAttemptID());
         }
         super.startJobs();
     }
@@ -264,12 +290,6 @@ final class Master extends MRAppMaster {
         }
         notifyIsLastAMRetry(isLastAMRetry());
         stop();
-    }
-
-    /** Hadoop takes 0 for no timeout, and then nothing would end a wait for a node that never answers. */
-    private Duration taskTimeout() {
-        long millis = getConfig().getLong(MRJobConfig.TASK_TIMEOUT, 0);
-        return Duration.ofMillis(millis > 0 ? millis : MRJobConfig.DEFAULT_TASK_TIMEOUT_MILLIS);
     }
 
     private Succession succession() {

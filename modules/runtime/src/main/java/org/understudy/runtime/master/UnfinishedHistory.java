@@ -3,9 +3,9 @@ package org.understudy.runtime.master;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
-import org.apache.hadoop.conf.Configuration;
+import java.util.function.BooleanSupplier;
 import org.apache.hadoop.fs.FSDataInputStream;
-import org.apache.hadoop.mapreduce.Counters;
+import org.apache.hadoop.mapreduce.JobID;
 import org.apache.hadoop.mapreduce.TaskType;
 import org.apache.hadoop.mapreduce.TypeConverter;
 import org.apache.hadoop.mapreduce.jobhistory.JobFinishedEvent;
@@ -14,24 +14,82 @@ import org.apache.hadoop.mapreduce.jobhistory.JobHistoryEvent;
 import org.apache.hadoop.mapreduce.jobhistory.JobHistoryParser;
 import org.apache.hadoop.mapreduce.jobhistory.JobHistoryParser.JobInfo;
 import org.apache.hadoop.mapreduce.jobhistory.JobHistoryParser.TaskInfo;
+import org.apache.hadoop.mapreduce.jobhistory.JobUnsuccessfulCompletionEvent;
 import org.apache.hadoop.mapreduce.v2.api.records.TaskState;
+import org.apache.hadoop.service.CompositeService;
 import org.apache.hadoop.yarn.api.records.ApplicationAttemptId;
+import org.apache.hadoop.yarn.event.EventHandler;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.understudy.runtime.store.FailoverFolder;
 
 /**
- * The history of a master that was lost after its job commit, and before it wrote the job's end. Hadoop would close it
+ * Stands before Hadoop's history writer in a master that only copies the history of an earlier one, which had begun the
+ * job commit. If that commit succeeded and the copy has no successful end, this adds one. Hadoop would close the history
  * as that of a job with no tasks and no counters.
  */
-final class UnfinishedHistory {
+final class UnfinishedHistory extends CompositeService implements EventHandler<JobHistoryEvent> {
     private static final Logger LOG = LoggerFactory.getLogger(UnfinishedHistory.class);
 
-    private UnfinishedHistory() {}
+    private final EventHandler<JobHistoryEvent> stock;
+    private final BooleanSupplier committed;
+    private volatile boolean ended;
 
-    /** The end that the last master's history lacks. Empty if it has one, or lacks a task, so that sums would be wrong. */
-    static Optional<JobHistoryEvent> missingEnd(Configuration conf, ApplicationAttemptId master) {
-        try (FSDataInputStream in = JobHistoryCopyService.getPreviousJobHistoryFileStream(conf, master)) {
-            return missingEnd(new JobHistoryParser(in).parse());
+    UnfinishedHistory(EventHandler<JobHistoryEvent> stock, BooleanSupplier committed) {
+        super(UnfinishedHistory.class.getName());
+        this.stock = stock;
+        this.committed = committed;
+        addIfService(stock);
+    }
+
+    @Override
+    public void handle(JobHistoryEvent event) {
+        // A master that loses the ResourceManager during the commit writes that the job ended in an error.
+        if (event.getHistoryEvent() instanceof JobUnsuccessfulCompletionEvent && committed.getAsBoolean()) {
+            return;
+        }
+        if (event.getHistoryEvent() instanceof JobFinishedEvent) {
+            ended = true;
+        }
+        stock.handle(event);
+    }
+
+    /** Call this once the whole copy has passed through. */
+    void end(FailoverFolder folder, ApplicationAttemptId master) {
+        if (!ended) {
+            JobID job = TypeConverter.fromYarn(master.getApplicationId());
+            storedTotals(folder)
+                    .or(() -> totalsOfTasks(master))
+                    .ifPresent(totals -> handle(new JobHistoryEvent(TypeConverter.toYarn(job), totals.asEndOf(job))));
+        }
+    }
+
+    private static Optional<JobTotals> storedTotals(FailoverFolder folder) {
+        try {
+            JobTotals totals = new JobTotals();
+            folder.readTotals(totals);
+            return Optional.of(totals);
+        } catch (IOException | RuntimeException e) {
+            LOG.warn("The totals of the master that committed the job cannot be read: {}", e.toString());
+            return Optional.empty();
+        }
+    }
+
+    /** For a staging folder that had no room for the totals. Empty if the history lacks a task, as sums would be wrong. */
+    private Optional<JobTotals> totalsOfTasks(ApplicationAttemptId master) {
+        try (FSDataInputStream in = JobHistoryCopyService.getPreviousJobHistoryFileStream(getConfig(), master)) {
+            JobInfo job = new JobHistoryParser(in).parse();
+            List<TaskInfo> maps = succeeded(job, TaskType.MAP);
+            List<TaskInfo> reduces = succeeded(job, TaskType.REDUCE);
+            if (job.getLaunchTime() < 0
+                    || maps.size() != job.getTotalMaps()
+                    || reduces.size() != job.getTotalReduces()) {
+                return Optional.empty();
+            }
+            JobTotals totals = new JobTotals();
+            maps.forEach(task -> totals.addTask(TaskType.MAP, TaskState.SUCCEEDED, task.getCounters()));
+            reduces.forEach(task -> totals.addTask(TaskType.REDUCE, TaskState.SUCCEEDED, task.getCounters()));
+            return Optional.of(totals);
         } catch (IOException | RuntimeException e) {
             // Such as sums past Hadoop's limit on counters. A committed job must not fail over its history.
             LOG.warn("The last master's history cannot be ended", e);
@@ -39,42 +97,10 @@ final class UnfinishedHistory {
         }
     }
 
-    private static Optional<JobHistoryEvent> missingEnd(JobInfo job) {
-        List<TaskInfo> maps = succeeded(job, TaskType.MAP);
-        List<TaskInfo> reduces = succeeded(job, TaskType.REDUCE);
-        if (job.getTotalCounters() != null
-                || job.getLaunchTime() < 0
-                || maps.size() != job.getTotalMaps()
-                || reduces.size() != job.getTotalReduces()) {
-            return Optional.empty();
-        }
-        Counters total = sum(maps);
-        total.incrAllCounters(sum(reduces));
-        JobFinishedEvent end = new JobFinishedEvent(
-                job.getJobId(),
-                System.currentTimeMillis(),
-                maps.size(),
-                reduces.size(),
-                0,
-                0,
-                0,
-                0,
-                sum(maps),
-                sum(reduces),
-                total);
-        return Optional.of(new JobHistoryEvent(TypeConverter.toYarn(job.getJobId()), end));
-    }
-
     private static List<TaskInfo> succeeded(JobInfo job, TaskType type) {
         return job.getAllTasks().values().stream()
                 .filter(task ->
                         task.getTaskType() == type && TaskState.SUCCEEDED.name().equals(task.getTaskStatus()))
                 .toList();
-    }
-
-    private static Counters sum(List<TaskInfo> tasks) {
-        Counters sum = new Counters();
-        tasks.forEach(task -> sum.incrAllCounters(task.getCounters()));
-        return sum;
     }
 }

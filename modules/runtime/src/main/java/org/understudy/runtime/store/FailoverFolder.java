@@ -9,28 +9,37 @@ import java.io.OutputStream;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
+import org.apache.hadoop.fs.FSDataInputStream;
+import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.hadoop.hdfs.protocol.QuotaExceededException;
+import org.apache.hadoop.io.Writable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.understudy.core.detect.FailoverTerms;
 import org.understudy.core.job.NodeName;
 
 /**
- * What a job's masters and watchdogs leave for one another, in its staging folder. All but two are flags: empty
- * files, which need no DataNode.
+ * What a job's masters and watchdogs leave for one another, in its staging folder. Most are flags: empty files, which
+ * need no DataNode.
  *
  * <p>A master that is about to do what must not be done twice, and a watchdog that is about to have it replaced, each
  * raise their own flag and then look for the other's. So at most one of them goes ahead.
+ *
+ * <p>The flags of commit grants and of sole steps are fences, and each kind has a marker, made at submission, which
+ * says that no flag of that kind is missing. A master that cannot raise a flag deletes the marker instead, which needs
+ * no quota. Whoever then finds no marker must assume that the flag is up. If the master can do neither, the call throws.
  */
 public final class FailoverFolder {
     /** In the staging folder. */
@@ -40,9 +49,18 @@ public final class FailoverFolder {
     /** From the staging folder. It says why the job's masters are Hadoop's own from now on. */
     public static final String STOCK_NOTE = NAME + "/stock";
 
+    /** Only a job with fail-over has this file. */
+    public static final String TERMS = "terms.json";
+    /** The marker which says that every sole step has its flag. */
+    public static final String ALL_STEPS = "all-steps-flagged";
+    /** The marker which says that every open commit grant has its flag. */
+    public static final String ALL_GRANTS = "all-grants-flagged";
+
     private static final Logger LOG = LoggerFactory.getLogger(FailoverFolder.class);
     private static final int VERSION = 1;
-    private static final String TERMS = "terms.json";
+    private static final String REPLACED = ".replaced";
+    private static final String TOTALS = "totals";
+    private static final String ROOM = "room";
     private static final String NODE = "node";
     private static final String GRANT = "grant";
     private static final String NOTICE = "notice";
@@ -51,6 +69,9 @@ public final class FailoverFolder {
     /** Hadoop's own flag, in the staging folder. */
     private static final String COMMIT_SUCCESS = "COMMIT_SUCCESS";
 
+    /** HDFS's smallest by default. An open file counts against a space quota with a whole block. */
+    private static final long SMALL_BLOCK_BYTES = 1 << 20;
+
     record StoredTerms(int version, FailoverTerms terms) {}
 
     /**
@@ -58,9 +79,11 @@ public final class FailoverFolder {
      *
      * @param suspects their own nodes, and those that they judged dead
      * @param grants by attempt id, the nodes of attempts that were allowed to commit and were not seen to end
+     * @param hasAllGrants false if any task may have been granted a commit, on any node
      */
-    public record Legacy(Set<NodeName> suspects, Map<String, NodeName> grants) {
-        public static final Legacy NONE = new Legacy(Set.of(), Map.of());
+    public record Legacy(Set<NodeName> suspects, Map<String, NodeName> grants, boolean hasAllGrants) {
+        public static final Legacy NONE = new Legacy(Set.of(), Map.of(), true);
+        public static final Legacy UNKNOWN = new Legacy(Set.of(), Map.of(), false);
     }
 
     private final FileSystem fs;
@@ -76,6 +99,12 @@ public final class FailoverFolder {
         try (OutputStream out = fs.create(new Path(folder, TERMS))) {
             VersionedJson.write(out, new StoredTerms(VERSION, terms));
         }
+        raise(ALL_STEPS);
+        raise(ALL_GRANTS);
+    }
+
+    public boolean exists() throws IOException {
+        return fs.exists(folder);
     }
 
     /** Throws a {@link FileNotFoundException} for a job whose master is not ours, or that is over. */
@@ -104,19 +133,22 @@ public final class FailoverFolder {
         fs.delete(folder, true);
     }
 
-    /** For the watchdog. False while that master is in a step that must not be cut short. */
+    /**
+     * For the watchdog. False while that master may be in a step that must not be cut short, or is Hadoop's own, which
+     * raises no flags.
+     */
     public boolean claimReplacement(int master) throws IOException {
-        if (isInSoleStep(master)) {
+        if (isInSoleStep(master) || fs.exists(stockNote())) {
             return false;
         }
-        raise(master + ".replaced");
+        raise(master + REPLACED);
         return !isInSoleStep(master);
     }
 
     /** For the master, before a step that no other master may overlap. False if it is being replaced. */
     public boolean claimSoleStep(int master) throws IOException {
-        raise(master + BUSY);
-        return !fs.exists(new Path(folder, master + ".replaced"));
+        raiseFence(master + BUSY, ALL_STEPS);
+        return !has(master + REPLACED);
     }
 
     public void endSoleStep(int master) throws IOException {
@@ -128,7 +160,7 @@ public final class FailoverFolder {
     }
 
     public void noteGrant(String attempt, NodeName node) throws IOException {
-        raise(name(GRANT, node) + SEPARATOR + attempt);
+        raiseFence(name(GRANT, node) + SEPARATOR + attempt, ALL_GRANTS);
     }
 
     public void dropGrant(String attempt, NodeName node) throws IOException {
@@ -157,9 +189,15 @@ public final class FailoverFolder {
     }
 
     public Legacy legacy() throws IOException {
+        FileStatus[] files;
+        try {
+            files = fs.listStatus(folder);
+        } catch (FileNotFoundException e) {
+            return Legacy.UNKNOWN;
+        }
         Set<NodeName> suspects = new HashSet<>();
         Map<String, NodeName> grants = new HashMap<>();
-        for (FileStatus file : fs.listStatus(folder)) {
+        for (FileStatus file : files) {
             List<String> parts = List.of(file.getPath().getName().split(SEPARATOR, -1));
             if (parts.get(0).equals(NODE)) {
                 suspects.add(node(parts));
@@ -167,28 +205,100 @@ public final class FailoverFolder {
                 grants.put(parts.get(3), node(parts));
             }
         }
-        return new Legacy(suspects, grants);
+        // The marker is read last, because it is deleted before the flags that it covers.
+        return new Legacy(suspects, grants, has(ALL_GRANTS));
     }
 
+    /** Whether that master is in a sole step, or may be. */
     public boolean isInSoleStep(int master) throws IOException {
-        return fs.exists(new Path(folder, master + BUSY)) && !fs.exists(new Path(folder.getParent(), COMMIT_SUCCESS));
+        return (has(master + BUSY) || !has(ALL_STEPS)) && !fs.exists(new Path(folder.getParent(), COMMIT_SUCCESS));
+    }
+
+    public void writeTotals(Writable totals) throws IOException {
+        try (FSDataOutputStream out = createFile(TOTALS, SMALL_BLOCK_BYTES)) {
+            totals.write(out);
+        }
+    }
+
+    public void readTotals(Writable totals) throws IOException {
+        try (FSDataInputStream in = fs.open(new Path(folder, TOTALS))) {
+            totals.readFields(in);
+        }
+    }
+
+    public void dropTotals() throws IOException {
+        fs.delete(new Path(folder, TOTALS), false);
+    }
+
+    /** Whether the name quota allows this many more files. It tries, because reading a quota can walk a whole tree. */
+    public boolean hasRoomFor(int names) throws IOException {
+        if (!StoreClient.isHdfs(fs)) {
+            return true;
+        }
+        try {
+            return fs.mkdirs(new Path(folder, String.join(Path.SEPARATOR, Collections.nCopies(names, ROOM))));
+        } catch (QuotaExceededException e) {
+            return false;
+        } finally {
+            fs.delete(new Path(folder, ROOM), true);
+        }
+    }
+
+    /** Frees the names of the suspects and the notices, which only save the next master time. */
+    public void dropNodeFlags() throws IOException {
+        dropAll(name -> name.startsWith(NODE + SEPARATOR) || name.startsWith(NOTICE + SEPARATOR));
+    }
+
+    /** Frees the names of the grants' fence. Later masters then assume a grant for every task. */
+    public void dropGrantFlags() throws IOException {
+        dropMarker(ALL_GRANTS);
+        dropAll(name -> name.startsWith(GRANT + SEPARATOR));
+    }
+
+    /** Frees the names of the sole steps' fence. Watchdogs and later masters then assume that a step has begun. */
+    public void dropStepFlags() throws IOException {
+        dropMarker(ALL_STEPS);
+        dropAll(name -> name.endsWith(BUSY));
     }
 
     private Path stockNote() {
         return new Path(folder.getParent(), STOCK_NOTE);
     }
 
-    private void raise(String flag) throws IOException {
-        Path file = new Path(folder, flag);
+    private boolean has(String name) throws IOException {
+        return fs.exists(new Path(folder, name));
+    }
+
+    private void raiseFence(String flag, String marker) throws IOException {
         try {
-            // Not recursive: a master that thaws after the job's end must not bring its staging folder back.
-            StoreClient.requireParent(fs, file);
-            fs.createNonRecursive(file, true, 4096, fs.getDefaultReplication(file), fs.getDefaultBlockSize(file), null)
-                    .close();
-        } catch (QuotaExceededException | FileNotFoundException e) {
-            // With no room for a flag, or no folder, Hadoop cannot begin a job commit either.
-            LOG.warn("Could not write {} in {}: {}", flag, folder, e.toString());
+            raise(flag);
+        } catch (IOException e) {
+            LOG.warn("Could not write {} in {}, so {} is deleted instead: {}", flag, folder, marker, e.toString());
+            dropMarker(marker);
         }
+    }
+
+    private void dropMarker(String marker) throws IOException {
+        if (!fs.delete(new Path(folder, marker), false) && has(marker)) {
+            throw new IOException("Could not delete " + marker + " in " + folder);
+        }
+    }
+
+    private void dropAll(Predicate<String> names) throws IOException {
+        for (FileStatus file : fs.listStatus(folder, path -> names.test(path.getName()))) {
+            fs.delete(file.getPath(), false);
+        }
+    }
+
+    private void raise(String flag) throws IOException {
+        createFile(flag, fs.getDefaultBlockSize(folder)).close();
+    }
+
+    /** Not recursive: a master that thaws after the job's end must not bring its staging folder back. */
+    private FSDataOutputStream createFile(String name, long blockBytes) throws IOException {
+        Path file = new Path(folder, name);
+        StoreClient.requireParent(fs, file);
+        return fs.createNonRecursive(file, true, 4096, fs.getDefaultReplication(file), blockBytes, null);
     }
 
     private static String name(String kind, NodeName node) {

@@ -7,6 +7,8 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.security.PrivilegedExceptionAction;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -76,7 +78,7 @@ public final class MasterEntry {
         Optional<String> obstacle = unfit.isPresent() || attempt > 1 ? unfit : reasonToBackOut(container);
         if (obstacle.isPresent()) {
             LOG.warn("Understudy: {}{}", Launch.UNPROTECTED_BECAUSE, obstacle.get());
-            inStaging("tell the client", fs -> leaveNote(fs, obstacle.get()));
+            warnOffWatchdogs(obstacle.get());
             startStock(attempt);
         } else {
             MasterMain.start(container, job, arguments);
@@ -93,9 +95,42 @@ public final class MasterEntry {
         }
     }
 
+    /**
+     * Hadoop's master raises no fences, so it must not start until watchdogs and later masters can tell. They can from
+     * the note, or from the missing markers.
+     */
+    private void warnOffWatchdogs(String obstacle) {
+        long deadline = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(MRJobConfig.DEFAULT_TASK_TIMEOUT_MILLIS);
+        while (!inStaging("tell the client", fs -> leaveNote(fs, obstacle))
+                && !inStaging("delete the fences' markers", this::deleteMarkers)) {
+            if (System.nanoTime() - deadline > 0) {
+                throw new IllegalStateException("Understudy: the master cannot write in " + staging);
+            }
+            LockSupport.parkNanos(TimeUnit.SECONDS.toNanos(1));
+        }
+    }
+
+    private boolean deleteMarkers(FileSystem fs) throws IOException {
+        for (String marker : new String[] {FailoverFolder.ALL_STEPS, FailoverFolder.ALL_GRANTS}) {
+            if (!fs.delete(inFailover(marker), false) && fs.exists(inFailover(marker))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** A job that is only observed has no terms, and no markers. */
+    private boolean cannotHaveAborted(FileSystem fs, int master) throws IOException {
+        return !fs.exists(inFailover(master + FailoverFolder.BUSY))
+                && (fs.exists(inFailover(FailoverFolder.ALL_STEPS)) || !fs.exists(inFailover(FailoverFolder.TERMS)));
+    }
+
+    private Path inFailover(String name) {
+        return new Path(new Path(staging, FailoverFolder.NAME), name);
+    }
+
     private void startStock(int attempt) {
-        Path aborting = new Path(new Path(staging, FailoverFolder.NAME), (attempt - 1) + FailoverFolder.BUSY);
-        if (attempt > 1 && !inStaging("look for a flag", fs -> !fs.exists(aborting))) {
+        if (attempt > 1 && !inStaging("look for a flag", fs -> cannotHaveAborted(fs, attempt - 1))) {
             // Hadoop would recover tasks whose files an abort has deleted, and only log that.
             Configuration.addDefaultResource("org/understudy/runtime/master/no-recovery.xml");
         }

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Set;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.hdfs.protocol.NSQuotaExceededException;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -74,6 +75,45 @@ class FailoverFolderTest {
 
         assertThat(folder.legacy())
                 .isEqualTo(new FailoverFolder.Legacy(
-                        Set.of(plain, numeric), Map.of("attempt_1_0001_r_000001_0", numeric)));
+                        Set.of(plain, numeric), Map.of("attempt_1_0001_r_000001_0", numeric), true));
+    }
+
+    @Test
+    void aSoleStepWithNoRoomForItsFlagGoesAheadAndIsNotCutShort() throws IOException {
+        assertThat(withFullQuota().claimSoleStep(1)).isTrue();
+
+        assertThat(folder.claimReplacement(1)).isFalse();
+        assertThat(folder.isInSoleStep(1)).as("for the next master").isTrue();
+    }
+
+    @Test
+    void aWatchdogWithNoRoomForItsFlagReplacesNoMaster() throws IOException {
+        assertThatThrownBy(() -> withFullQuota().claimReplacement(1)).isInstanceOf(IOException.class);
+
+        assertThat(folder.claimSoleStep(1)).isTrue();
+    }
+
+    @Test
+    void aWatchdogReplacesNoMasterOnceTheFolderHasGone() throws IOException {
+        folder.delete();
+
+        assertThat(folder.claimReplacement(1)).isFalse();
+    }
+
+    @Test
+    void aWatchdogThatCouldNotReadTheNoteStillLeavesHadoopsOwnMasterAlone() throws IOException {
+        folder.noteStock("its Java is too old");
+
+        assertThat(folder.claimReplacement(1)).isFalse();
+    }
+
+    private FailoverFolder withFullQuota() {
+        TroubledFileSystem full = new TroubledFileSystem(staging);
+        full.setTrouble((step, path) -> {
+            if (step == TroubledFileSystem.Step.CREATE) {
+                throw new NSQuotaExceededException("The quota is used up");
+            }
+        });
+        return new FailoverFolder(full, new org.apache.hadoop.fs.Path(staging.toUri()));
     }
 }

@@ -1,0 +1,32 @@
+package org.understudy.runtime.master;
+
+import java.time.Duration;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.yarn.conf.YarnConfiguration;
+
+/** The limits of Hadoop's that end a fence's wait. */
+final class HadoopTimeouts {
+    private HadoopTimeouts() {}
+
+    /** Hadoop takes 0 for no timeout. This gives the default then, since a wait for a silent node must end. */
+    static Duration task(Configuration job) {
+        long millis = job.getLong(MRJobConfig.TASK_TIMEOUT, 0);
+        return Duration.ofMillis(millis > 0 ? millis : MRJobConfig.DEFAULT_TASK_TIMEOUT_MILLIS);
+    }
+
+    /**
+     * For how long a NodeManager may refuse connections and then go on with its containers; zero without recovery. This
+     * node's own site file is read too, because the client's copy may not have the setting.
+     */
+    static Duration nodeManagerRestart(Configuration job) {
+        if (!job.getBoolean(YarnConfiguration.NM_RECOVERY_ENABLED, false)
+                && !new YarnConfiguration().getBoolean(YarnConfiguration.NM_RECOVERY_ENABLED, false)) {
+            return Duration.ZERO;
+        }
+        long millis = job.getLong(
+                YarnConfiguration.CLIENT_NM_CONNECT_MAX_WAIT_MS,
+                YarnConfiguration.DEFAULT_CLIENT_NM_CONNECT_MAX_WAIT_MS);
+        return Duration.ofMillis(millis < 0 ? Long.MAX_VALUE : millis);
+    }
+}
