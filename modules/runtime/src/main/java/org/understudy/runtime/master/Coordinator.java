@@ -163,6 +163,7 @@ final class Coordinator {
         state.detector().runsOn(facts.masterNode());
         ledger.resume();
         hadoop.recovered().keySet().forEach(task -> state.scheduler().alreadySucceeded(JobFacts.key(task)));
+        loop.execute(() -> faults.checkSuspects(facts.masterNode()));
         loop.execute(drains::resume);
         loop.every(TICK, new Handover(facts, hadoop, state, director, ledger, drains::endOfOwnNotice)::review);
         hadoop.resourceManager().onResponse(this::take);

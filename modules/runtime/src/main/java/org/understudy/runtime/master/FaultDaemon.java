@@ -51,7 +51,6 @@ final class FaultDaemon {
         this.shuffles = new ShuffleWatch(facts, loop, state, hosts, probers, this::act);
         this.guard = guard;
         this.taskTimeout = facts.taskTimeout();
-        loop.execute(() -> checkSuspects(facts.masterNode()));
     }
 
     void act(List<Finding> findings) {
@@ -107,8 +106,11 @@ final class FaultDaemon {
         avoidSilentDataNodes();
     }
 
-    /** The nodes on which earlier masters ran, and those that they judged dead. */
-    private void checkSuspects(NodeName ownNode) {
+    /**
+     * Probes the nodes on which earlier masters ran, and those that they judged dead. A verdict may follow at once, so
+     * the scheduler must already have what those masters left.
+     */
+    void checkSuspects(NodeName ownNode) {
         avoidSilentDataNodes();
         succession.awaitNotices().keySet().forEach(node -> state.detector().setLeaving(node, true));
         for (NodeName node : succession.awaitLegacy().suspects()) {

@@ -77,7 +77,7 @@ final class RemoteWorker {
     final Container container;
     final TaskKind kind;
 
-    /** Completes when the process is known to be gone, or its NodeManager has been told to end it. */
+    /** Completes when the process is known to be gone, its NodeManager has agreed to end it, or Hadoop's timeout ends. */
     final CompletableFuture<Void> stopped = new CompletableFuture<>();
 
     volatile Standing standing = Standing.IN_SERVICE;

@@ -124,21 +124,18 @@ final class WorkerPool {
     }
 
     /** From now on nothing that the worker says counts. It halts on hearing so, and we wait for nobody. */
-    @SuppressWarnings("FutureReturnValueIgnored")
     void fence(RemoteWorker worker, String reason, boolean dumpThreads) {
         // Halting at once would come before the dump of its threads.
         retire(worker, dumpThreads ? RemoteWorker.Standing.DISMISSED : RemoteWorker.Standing.FENCED, reason);
         if (!dumpThreads) {
             giveBack(worker);
         }
-        if (!worker.stopped.isDone()) {
-            launcher.stop(worker.container, dumpThreads).whenComplete((response, failure) -> {
-                if (failure != null) {
-                    LOG.info("Could not ask {} to stop {}: {}", worker.node, worker.name, failure.toString());
-                }
-                worker.stopped.complete(null);
-            });
-        }
+        new StopRequest(
+                        worker.name + " on " + worker.node,
+                        () -> launcher.stop(worker.container, dumpThreads),
+                        () -> detector.isProvenDead(worker.node),
+                        loop)
+                .complete(worker.stopped, HadoopTimeouts.task(resourceManager.getConfig()));
     }
 
     void exited(RemoteWorker worker) {
