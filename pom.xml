@@ -337,7 +337,7 @@
 
   <profiles>
     <profile>
-      <!-- What CI runs: as much of the matrix of jobs, faults and versions as fits in 40 minutes. -->
+      <!-- What CI runs: every safety rule, and a selection of the matrix of jobs, faults and versions. -->
       <id>long</id>
       <properties>
         <tags.left.out>exhaustive</tags.left.out>

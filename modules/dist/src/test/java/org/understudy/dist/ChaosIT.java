@@ -95,7 +95,7 @@ class ChaosIT {
     }
 
     @Test
-    @Tag("exhaustive")
+    @Tag("long")
     void mapOutputThatARestartDeletedWhileNoMasterWatchedCostsTheMapNoAttempt() throws Exception {
         ProcessCluster cluster = SHARED.cluster();
         Trial trial = SHARED.trial()

@@ -60,7 +60,6 @@ class CloudIT {
     }
 
     @Test
-    @Tag("exhaustive")
     void mapsWithoutReducesAreCutAndASideFileIsCommittedOnce() throws Exception {
         try (S3Server server = new S3Server(folder)) {
             s3 = server;

@@ -10,7 +10,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 import org.understudy.sandbox.cluster.ClusterSpec;
 
 /** One node heartbeats, and its shuffle port never answers. A reducer's own timeout is an hour. */
-@Tag("exhaustive")
+@Tag("long")
 class DeafShuffleIT {
     private static final String SHUFFLE = "yarn.nodemanager.aux-services.mapreduce_shuffle.";
 

@@ -74,6 +74,8 @@ final class GatedRun {
         Map<String, String> settings = Map.ofEntries(
                 Map.entry("mapreduce.framework.name", "understudy"),
                 Map.entry("understudy.checkpoint.interval", "1s"),
+                // The freeze ends at its verdict, and the task that is held there must not outlive it.
+                Map.entry("understudy.tasks.repeatable", Boolean.toString(losses.containsValue(Loss.NODE_FREEZES))),
                 Map.entry(MRJobConfig.MAP_JAVA_OPTS, agent),
                 Map.entry(MRJobConfig.REDUCE_JAVA_OPTS, agent));
         this.run = new ProgramRun(cluster, program, settings, local, "/tmp/out/" + gates.getFileName());

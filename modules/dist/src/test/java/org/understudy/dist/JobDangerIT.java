@@ -29,7 +29,7 @@ import org.understudy.runtime.store.DataNodeGuard;
 import org.understudy.sandbox.Build;
 
 /** The rows of docs/dangers.md that need real containers, but no node of their own to strike. */
-@Tag("exhaustive")
+@Tag("long")
 class JobDangerIT extends OnEmbeddedCluster {
 
     @Test

@@ -46,7 +46,7 @@ class NodeDangerIT {
     private final ProcessCluster cluster = SHARED.cluster();
 
     @Test
-    @Tag("exhaustive")
+    @Tag("long")
     void aShortPauseCostsNothingAndAFreezeCostsOneVerdictForTwentyOutputs() throws Exception {
         Trial trial = mapsOnOneWorker()
                 .with("understudy.detection.node-silence", "10s")
@@ -84,9 +84,9 @@ class NodeDangerIT {
     }
 
     @Test
-    @Tag("exhaustive")
+    @Tag("long")
     void anAttemptThatThawsAsItsReplacementAsksToCommitLosesTheRace() throws Exception {
-        Trial trial = mapOnly().file("a", 20);
+        Trial trial = mapOnly().with("understudy.tasks.repeatable", true).file("a", 20);
         trial.job().setOutputFormatClass(SteppedOutputFormat.class);
         for (String gate : List.of("setup1", "task1", "job1", "committed1")) {
             trial.open(gate);
@@ -118,7 +118,7 @@ class NodeDangerIT {
     }
 
     @Test
-    @Tag("exhaustive")
+    @Tag("long")
     void withSpeculationOffAMastersNodeFrozenForThirtySecondsDoublesNoRow() throws Exception {
         exportThroughAFreeze(true);
 
@@ -127,7 +127,7 @@ class NodeDangerIT {
 
     /** The master and two reduces fill the nodes that are left, and the third reduce has yet to fetch anything. */
     @Test
-    @Tag("exhaustive")
+    @Tag("long")
     @Order(Order.DEFAULT + 1)
     void aWipedNodesMapIsRestoredInTheContainerOfAWaitingReduce() throws Exception {
         Trial trial = mapsOnOneWorker()

@@ -108,7 +108,7 @@ class NoticeIT {
     }
 
     @Test
-    @Tag("exhaustive")
+    @Tag("long")
     void aTaskThatCannotBeCutIsReplacedEarlyAndTheNoticeMayBeWithdrawn() throws Exception {
         Trial trial = trial().with(MRJobConfig.NUM_REDUCES, 0)
                 .file("a", "WAIT late", 200)
@@ -127,7 +127,7 @@ class NoticeIT {
     }
 
     @Test
-    @Tag("exhaustive")
+    @Tag("long")
     void aMasterHandsOverAndItsSuccessorKnowsOfTheNotice() throws Exception {
         Trial trial =
                 trial().divisible().file("a", "WAIT start", 2500, "WAIT late").submit();
@@ -148,7 +148,7 @@ class NoticeIT {
 
     /** YARN would wait an hour before it took the containers, so the urgent job ends only if they are given back. */
     @Test
-    @Tag("exhaustive")
+    @Tag("long")
     void preemptedWorkersSaveTheirPiecesAndLeave() throws Exception {
         Trial trial = trial().divisible()
                 .file("a", 20, "WAIT first", 300, "WAIT late")
@@ -175,7 +175,7 @@ class NoticeIT {
 
     /** One map has finished and one is running; the reduces fetch both afterwards. */
     @Test
-    @Tag("exhaustive")
+    @Tag("long")
     void aRollingRestartRunsNothingAgain() throws Exception {
         Trial trial = twoMapsInTurn().submit();
         trial.open("start");

@@ -1,5 +1,8 @@
 package org.understudy.dist;
 
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.understudy.dist.jobs.WaitingReducer;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -28,7 +31,7 @@ import org.understudy.sandbox.cluster.ProcessGroup;
 @Tag("long")
 class PauseIT {
     @RegisterExtension
-    static final SharedCluster SHARED = new SharedCluster(ClusterSpec.ofNodes(4));
+    static final SharedCluster SHARED = new SharedCluster(ClusterSpec.ofNodes(4).withSetting("dfs.replication", "4").withSetting("dfs.client.socket-timeout", "3000"));
 
     @RegisterExtension
     final ClientLines client = new ClientLines();
@@ -101,12 +104,15 @@ class PauseIT {
                 .containsExactly(1);
     }
 
-    @Test
-    void aMapOnANodeThatStaysFrozenIsFinishedByItsCopy() throws Exception {
-        Trial trial = SHARED.trial().file("a", 5, "WAIT paused", 5).submit();
+    @ParameterizedTest
+    @ValueSource(strings = {"map", "reduce"})
+    void aTaskOnANodeThatStaysFrozenIsFinishedByItsCopy(String gate) throws Exception {
+        Trial trial = SHARED.trial().file("a", 5, "WAIT map", 5);
+        trial.job().setReducerClass(WaitingReducer.class);
+        trial.open(gate.equals("map") ? "reduce" : "map");
 
-        cluster.node(trial.awaitArrival("paused").host()).freeze();
-        trial.open("paused");
+        cluster.node(trial.submit().awaitArrival(gate).host()).freeze();
+        trial.open(gate);
 
         trial.assertRightAnswer();
     }

@@ -36,7 +36,7 @@ class RerunIT extends OnEmbeddedCluster {
     }
 
     @Test
-    @Tag("exhaustive")
+    @Tag("long")
     void aRandomMapIsRestoredFromItsCheckpoints() throws Exception {
         Trial trial = trial().divisible().file("a", 400);
         trial.job().setPartitionerClass(RandomPartitioner.class);
@@ -67,7 +67,7 @@ class RerunIT extends OnEmbeddedCluster {
     }
 
     @Test
-    @Tag("exhaustive")
+    @Tag("long")
     void aNewMasterKnowsADeterministicMapAgainHoweverItIsCut() throws Exception {
         Trial trial = trial().divisible().file("a", 500);
         awaitFirstCommit(trial);
@@ -86,7 +86,7 @@ class RerunIT extends OnEmbeddedCluster {
     }
 
     @Test
-    @Tag("exhaustive")
+    @Tag("long")
     void aMasterThatDiesWhileARandomMapRunsAgainLeavesNoWrongResultToTheNext() throws Exception {
         Trial trial = trial().with("understudy.checkpoint.enabled", false).file("a", 50, "WAIT map");
         trial.job().setPartitionerClass(RandomPartitioner.class);

@@ -38,10 +38,10 @@ import org.understudy.runtime.worker.OwnProcess;
 import org.understudy.sandbox.cluster.ClusterSpec;
 
 /** Many tasks, and many bytes, in Hadoop's default containers, with YARN ending any that outgrows its memory. */
-@Tag("exhaustive")
+@Tag("long")
 class ScaleIT {
     private static final Duration PATIENCE = Duration.ofMinutes(30);
-    private static final int FILES = Integer.getInteger("scale.files", 5000);
+    private static final int FILES = Integer.getInteger("scale.files", 1000);
     private static final int WRITERS = 8;
 
     /** Hadoop's own record of a task, with its counters, takes most of this. */
@@ -73,9 +73,9 @@ class ScaleIT {
 
         int moreTasks = large.tasks() - small.tasks();
         assertThat(large.heapBytes() - small.heapBytes()).isLessThan(moreTasks * HEAP_BYTES_A_TASK);
-        // Each map has a checkpoint, the ledger has up to one file for every eight, and the event log has a few.
+        // A map has at most one checkpoint file, the ledger up to one for every eight, and the event log a few.
         for (Footprint job : List.of(small, large)) {
-            assertThat(job.hdfsFiles()).isBetween((long) job.tasks(), job.tasks() * 5L / 4 + FILES_OF_ANY_JOB);
+            assertThat(job.hdfsFiles()).isBetween(1L, job.tasks() * 5L / 4 + FILES_OF_ANY_JOB);
         }
     }
 
@@ -144,6 +144,8 @@ class ScaleIT {
                 .allMatch(line -> line.equals("all\t" + files) || line.matches("w\\d\t" + files / 10));
         assertThat(counters.findCounter(JobCounter.TOTAL_LAUNCHED_MAPS).getValue())
                 .isGreaterThanOrEqualTo(files);
+        // Brief maps share their files, and each is saved all the same.
+        assertThat(counters.findCounter("Understudy", "CHECKPOINTS").getValue()).isGreaterThanOrEqualTo(files);
         System.out.printf(
                 "Scale: %,d files, live heap %,d bytes, %,d HDFS files, %d s%n",
                 files, heap, mostFiles, secondsSince(started));

@@ -37,7 +37,7 @@ import org.understudy.sandbox.cluster.ClusterSpec;
 import org.understudy.sandbox.cluster.ProcessCluster;
 
 /** The build's own Hadoop: as it is, with a vendor's patch, and with other JVMs. */
-@Tag("exhaustive")
+@Tag("long")
 class VersionsIT {
     private static final String UNPROTECTED = "runs on stock Hadoop's master, unprotected, because ";
     private static final String NEWER_JDK = "newer.java.home";

@@ -84,6 +84,18 @@ class ManualTest {
     }
 
     @Test
+    void ciRunsEveryTestOfASafetyRule() throws IOException {
+        List<String> named = new Page(DOCS.resolve("dangers.md"))
+                .inlineCode().stream()
+                        .map(name -> name.replaceFirst("#.*", "") + ".java")
+                        .toList();
+        assertThat(files(ROOT.resolve("modules"), "IT.java"))
+                .filteredOn(source -> named.contains(source.getFileName().toString()))
+                .isNotEmpty()
+                .allSatisfy(source -> assertThat(source).content().doesNotContain("@Tag(\"exhaustive\")"));
+    }
+
+    @Test
     void troubleshootingQuotesRealMessages() throws IOException {
         StringBuilder source = new StringBuilder();
         for (Path file : files(ROOT.resolve("modules"), ".java")) {

@@ -78,7 +78,7 @@ class RecoveryTest {
 
     @Test
     void backupsShareBySpeedFinishTogetherAndHoldOneBack() {
-        Outcome outcome = Simulation.run(fourBackups(107), 1);
+        Outcome outcome = Simulation.run(fourBackups(97), 1);
 
         Recovery recovery = outcome.events(Recovery.class).get(0);
         List<NodeShare> shares = recovery.shares().stream()
@@ -95,7 +95,7 @@ class RecoveryTest {
                         PlanEvent.PieceFinished::node, piece -> piece.at() - recovery.at(), Math::max));
         assertThat(took).containsOnlyKeys("node3:8041", "node4:8041", "node5:8041");
         assertThat(Collections.min(took.values())).isCloseTo(Collections.max(took.values()), withinPercentage(10));
-        assertThat(outcome.seconds()).isLessThan(107);
+        assertThat(outcome.seconds()).isLessThan(97);
     }
 
     @Test

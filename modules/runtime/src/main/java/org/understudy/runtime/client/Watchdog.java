@@ -254,8 +254,8 @@ final class Watchdog implements Runnable {
                 return;
             }
             Optional<String> reason = terms.reasonToHold(lost.number());
-            if (reason.isEmpty() && !staging.failover().claimReplacement(lost.number())) {
-                reason = Optional.of("it has begun a job commit or abort that cannot be repeated");
+            if (reason.isEmpty()) {
+                reason = claimReplacement(lost);
             }
             if (reason.isPresent()) {
                 if (lastHeld != lost.number()) {
@@ -275,6 +275,18 @@ final class Watchdog implements Runnable {
         lastFailed = lost.number();
         watch.replaced();
         out.accept(Objects.requireNonNullElse(causeOfFailure, finding + ". YARN is starting another"));
+    }
+
+    /** Gives the reason why the master must stay, if the claim does not succeed. */
+    private Optional<String> claimReplacement(Master lost) {
+        try {
+            return staging.failover().claimReplacement(lost.number())
+                    ? Optional.empty()
+                    : Optional.of("it may have begun a job commit or abort that cannot be repeated");
+        } catch (IOException e) {
+            LOG.debug("Cannot claim the replacement of {}", lost, e);
+            return Optional.of("its fence cannot be written or read in " + staging.folder());
+        }
     }
 
     private static boolean isRegistered(ApplicationReport report) {

@@ -66,7 +66,7 @@ record JobFacts(JobImpl job, JobConf conf, Launch launch, NodeName masterNode, i
 
     /** Whether a task is known to have no outside effects, so that it may be stopped and run again on silence alone. */
     boolean repeatable(TaskKind kind) {
-        return divisible(kind) || Settings.TASKS_REPEATABLE.get(conf);
+        return kind == TaskKind.MAP ? launch.mapsRepeatable() : launch.reducesRepeatable();
     }
 
     /** Whether the job accepts that a task runs twice, as it does where stock Hadoop could speculate on it. */
