@@ -9,13 +9,17 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.understudy.core.detect.WatchedNode.Health;
 import org.understudy.core.event.FaultEvent;
 import org.understudy.core.event.JobEvent;
+import org.understudy.core.event.LifeEvent;
 import org.understudy.core.job.NodeName;
+import org.understudy.core.job.TaskKey;
 import org.understudy.core.job.WorkerName;
 
 /**
@@ -23,7 +27,8 @@ import org.understudy.core.job.WorkerName;
  *
  * <p>A node goes from alive to silent too long (nothing heard, probes unanswered) or proven dead (its port refuses, or
  * YARN says so), and back to alive when a probe is answered. It must be ticked several times a second: a longer gap is
- * taken for a pause of the master, and not held against anyone.
+ * taken for a pause of the master, and not held against anyone. Nor is a silence that {@link LinkCheck} puts down to
+ * the master's own link.
  */
 public final class FaultDetector {
     private static final long LONGEST_TICK_MILLIS = 500;
@@ -41,15 +46,20 @@ public final class FaultDetector {
     private final Map<NodeName, WatchedNode> nodes = new LinkedHashMap<>();
     private final Map<WorkerName, WatchedNode.Worker> workers = new HashMap<>();
     private final Set<NodeName> leaving = new HashSet<>();
+    private final LinkCheck link;
+    private final WorkerSilenceLimits workerLimits;
+    private Function<WorkerName, Optional<TaskKey>> tasks = worker -> Optional.empty();
     private long lastTickAt;
     private long clockAtLastTick;
-    private int workerLeniency = 1;
+    private boolean toldOfUnsentProbes;
     private int epoch;
     private @Nullable NodeName ownNode;
 
     public FaultDetector(Patience patience, Instant now, Consumer<JobEvent> log) {
         this.patience = patience;
         this.log = log;
+        this.link = new LinkCheck(patience);
+        this.workerLimits = new WorkerSilenceLimits(patience.workerSilence());
         this.lastTickAt = now.toEpochMilli();
     }
 
@@ -61,6 +71,11 @@ public final class FaultDetector {
     /** The master's own node counts among those that are not silent, whether or not it has a worker. */
     public void runsOn(NodeName node) {
         ownNode = node;
+    }
+
+    /** Tells the detector how to find the task that a worker runs now, on which its limit of silence depends. */
+    public void findTasksWith(Function<WorkerName, Optional<TaskKey>> finder) {
+        tasks = finder;
     }
 
     /** A node stays watched after its workers end: it may hold map output, and it serves HDFS blocks. */
@@ -113,6 +128,7 @@ public final class FaultDetector {
         if (worker == null) {
             return List.of();
         }
+        long silence = silenceSince(worker.lastHeard);
         worker.lastHeard = clock(now);
         worker.node.lastSign = worker.lastHeard;
         if (!worker.suspected) {
@@ -120,6 +136,8 @@ public final class FaultDetector {
         }
         if (worker.judged) {
             log.accept(new FaultEvent.WrongVerdict(now.toEpochMilli(), worker.node.name.toString(), name.toString()));
+        } else {
+            workerLimits.resumed(tasks.apply(name), silence, clockAtLastTick);
         }
         worker.suspected = false;
         worker.judged = false;
@@ -130,21 +148,32 @@ public final class FaultDetector {
     public List<Finding> probed(NodeName name, ProbeResult result, Instant now) {
         WatchedNode node = watched(name, now);
         node.probeInFlight = false;
+        node.lastResult = result;
+        node.unsentSince = result == ProbeResult.NOT_SENT ? Math.min(node.unsentSince, clock(now)) : WatchedNode.NEVER;
         return switch (result) {
             case ANSWERED -> answered(node, now);
             case REFUSED -> refused(node, now);
             case UNANSWERED -> List.of();
+            case NOT_SENT -> notSent(node, now);
         };
     }
 
+    /** The ResourceManager has answered a heartbeat since the last {@link Finding.CallYarn}. */
+    public void yarnAnswered(Instant now) {
+        link.yarnAnswered(clock(now));
+    }
+
     /** A node whose map output nobody can fetch is lost to the job, however well its NodeManager answers. */
-    public List<Finding> shuffleProbed(NodeName name, boolean answered, Instant now) {
+    public List<Finding> shuffleProbed(NodeName name, ProbeResult result, Instant now) {
         WatchedNode node = watched(name, now);
         long clock = clock(now);
-        if (answered) {
+        if (result == ProbeResult.ANSWERED) {
             node.barredUntil = 0;
         }
-        if (answered || node.health != Health.ALIVE || node.suspected || node.refusedSince != WatchedNode.NEVER) {
+        if (!result.suggestsLoss()
+                || node.health != Health.ALIVE
+                || node.suspected
+                || node.refusedSince != WatchedNode.NEVER) {
             node.shuffleSilentSince = WatchedNode.NEVER;
             return List.of();
         }
@@ -154,7 +183,7 @@ public final class FaultDetector {
         long failing = nodes.values().stream()
                 .filter(other -> other.shuffleSilentSince != WatchedNode.NEVER || other.barredUntil > clock)
                 .count();
-        if (silence < limit || isMoreLikelyOurOwnLink(failing, nodes.size())) {
+        if (silence < limit || LinkCheck.isMost(failing, nodes.size())) {
             return List.of();
         }
         node.barredUntil = clock + LIMITS_BARRED * limit;
@@ -185,28 +214,21 @@ public final class FaultDetector {
         List<Finding> findings = new ArrayList<>();
         long suspectAfter =
                 Math.max(SHORTEST_SUSPICION_MILLIS, 2 * heartbeatInterval().toMillis());
-        int alive = ownNode == null || nodes.containsKey(ownNode) ? 0 : 1;
         List<WatchedNode> doubtful = new ArrayList<>();
         for (WatchedNode node : nodes.values()) {
             boolean silentWorker = suspectWorkers(node, suspectAfter, now, findings);
             probeIfDue(node, silentWorker, findings);
             if (node.health == Health.ALIVE) {
-                alive++;
                 suspectNode(node, now);
-                if (silentWorker || node.suspected) {
+                if (node.isInDoubt()) {
                     doubtful.add(node);
                 }
             }
         }
-        long silent = doubtful.stream().filter(node -> !node.hasLiveWorker()).count();
-        if (!isMoreLikelyOurOwnLink(silent, alive)) {
+        if (link.review(nodes.values(), ownNode, clockAtLastTick, findings, text -> warn(text, now))) {
             doubtful.forEach(node -> weigh(node, now, findings));
         }
         return findings;
-    }
-
-    private static boolean isMoreLikelyOurOwnLink(long silentNodes, long allNodes) {
-        return silentNodes >= 2 && 2 * silentNodes > allNodes;
     }
 
     private boolean suspectWorkers(WatchedNode node, long suspectAfter, Instant now, List<Finding> findings) {
@@ -241,8 +263,8 @@ public final class FaultDetector {
     }
 
     private void weigh(WatchedNode node, Instant now, List<Finding> findings) {
-        long silence = clockAtLastTick - node.lastSign;
-        long unanswered = node.unansweredFor(clockAtLastTick);
+        long silence = silenceSince(node.lastSign);
+        long unanswered = Math.min(node.unansweredFor(clockAtLastTick), clockAtLastTick - link.probesCountFrom());
         long limit = patience.nodeSilence().toMillis() * node.leniency;
         boolean restarting = node.refusedSince != WatchedNode.NEVER;
         if (!restarting && silence >= limit && unanswered >= limit * CONFIRMED_SHARE) {
@@ -251,18 +273,18 @@ public final class FaultDetector {
                 && unanswered >= Math.max(limit, patience.workerSilence().toMillis() * node.leniency)) {
             String evidence = "its NodeManager has not answered for " + seconds(unanswered);
             findings.addAll(judge(node, Health.SILENT_TOO_LONG, evidence, now));
-        } else if (restarting || !node.suspected) {
+        } else if (restarting || !node.suspected || link.probesFail()) {
             weighWorkers(node, now, findings);
         }
     }
 
     private void weighWorkers(WatchedNode node, Instant now, List<Finding> findings) {
         for (WatchedNode.Worker worker : node.workers) {
-            long silence = clockAtLastTick - worker.lastHeard;
-            if (!worker.judged && silence >= patience.workerSilence().toMillis() * workerLeniency) {
+            long silence = silenceSince(worker.lastHeard);
+            Optional<TaskKey> task = tasks.apply(worker.name);
+            if (!worker.judged && silence >= workerLimits.millis(task, clockAtLastTick)) {
                 worker.judged = true;
-                // A task that pauses this long by itself would otherwise be killed again and again.
-                workerLeniency = Math.min(MOST_LENIENCY, 2 * workerLeniency);
+                workerLimits.judged(task, clockAtLastTick);
                 condemn(worker.name, node.name, "no heartbeat for " + seconds(silence), now);
                 findings.add(new Finding.WorkerDead(worker.name));
             }
@@ -271,25 +293,20 @@ public final class FaultDetector {
 
     private List<Finding> answered(WatchedNode node, Instant now) {
         node.lastSign = clock(now);
-        node.unansweredSince = WatchedNode.NEVER;
-        boolean restarted = node.refusedSince != WatchedNode.NEVER;
         node.refusedSince = WatchedNode.NEVER;
-        boolean wasSuspected = node.suspected;
-        node.suspected = false;
-        if (node.health == Health.ALIVE && wasSuspected) {
-            log.accept(new FaultEvent.SuspicionCleared(now.toEpochMilli(), node.name.toString(), null));
-        }
+        clearSuspicion(node, now);
         if (node.health == Health.ALIVE || node.unusableToYarn || node.lastSign < node.barredUntil) {
             return List.of();
         }
         if (node.health == Health.SILENT_TOO_LONG) {
             node.leniency = Math.min(MOST_LENIENCY, 2 * node.leniency);
             // A bar that has only run out says nothing of the shuffle port.
-            if (!restarted && node.barredUntil == 0) {
+            if (!node.failureProven && node.barredUntil == 0) {
                 log.accept(new FaultEvent.WrongVerdict(now.toEpochMilli(), node.name.toString(), null));
             }
         }
         node.barredUntil = 0;
+        node.failureProven = false;
         node.health = Health.ALIVE;
         // Workers that were left alone through the silence get time to speak up.
         node.workers.forEach(worker -> worker.lastHeard = node.lastSign);
@@ -297,7 +314,32 @@ public final class FaultDetector {
         return List.of(new Finding.NodeBack(node.name));
     }
 
+    /** The node is not judged until a probe has gone out. Its workers are still judged by their own silence. */
+    private List<Finding> notSent(WatchedNode node, Instant now) {
+        clearSuspicion(node, now);
+        if (!toldOfUnsentProbes
+                && clock(now) - node.unsentSince >= patience.nodeSilence().toMillis()) {
+            toldOfUnsentProbes = true;
+            warn(
+                    "the master cannot probe " + node.name + ", for want of its address or of a socket: it judges no"
+                            + " node that it cannot probe",
+                    now);
+        }
+        return List.of();
+    }
+
+    private void clearSuspicion(WatchedNode node, Instant now) {
+        if (node.health == Health.ALIVE && node.suspected) {
+            log.accept(new FaultEvent.SuspicionCleared(now.toEpochMilli(), node.name.toString(), null));
+        }
+        node.suspected = false;
+        node.unansweredSince = WatchedNode.NEVER;
+    }
+
     private List<Finding> refused(WatchedNode node, Instant now) {
+        if (node.health == Health.SILENT_TOO_LONG) {
+            noteProof(node, now);
+        }
         node.refusedSince = Math.min(node.refusedSince, clock(now));
         // Nobody restarts the NodeManager of a node that is being removed, and with no worker there, little is at
         // stake.
@@ -317,8 +359,26 @@ public final class FaultDetector {
         } else if (node.health == Health.ALIVE) {
             log.accept(new FaultEvent.Verdict(now.toEpochMilli(), node.name.toString(), evidence, ++epoch));
         }
+        if (health == Health.PROVEN_DEAD) {
+            noteProof(node, now);
+        }
         node.health = health;
         return List.of(new Finding.NodeDead(node.name, health == Health.PROVEN_DEAD));
+    }
+
+    private void noteProof(WatchedNode node, Instant now) {
+        if (!node.failureProven && !isLeaving(node.name)) {
+            log.accept(new FaultEvent.DeathProven(now.toEpochMilli(), node.name.toString()));
+        }
+        node.failureProven = true;
+    }
+
+    private long silenceSince(long lastHeard) {
+        return clockAtLastTick - Math.max(lastHeard, link.silenceCountsFrom());
+    }
+
+    private void warn(String text, Instant now) {
+        log.accept(new LifeEvent.Warning(now.toEpochMilli(), text));
     }
 
     private WatchedNode watched(NodeName name, Instant now) {

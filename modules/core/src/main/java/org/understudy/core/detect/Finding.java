@@ -8,6 +8,9 @@ public sealed interface Finding {
     /** Send the node a real request, and tell the detector how it went. */
     record Probe(NodeName node) implements Finding {}
 
+    /** Send the ResourceManager a heartbeat, and tell the detector once it has answered one. */
+    record CallYarn() implements Finding {}
+
     record Suspected(WorkerName worker, boolean suspected) implements Finding {}
 
     /** The worker has been silent too long, on a node that lives. */

@@ -21,9 +21,15 @@ final class WatchedNode {
     boolean suspected;
     boolean unusableToYarn;
     boolean probeInFlight;
+
+    /** It is judged dead, and its port has refused or YARN has given it up: a later answer does not undo that failure. */
+    boolean failureProven;
+
+    ProbeResult lastResult = ProbeResult.NOT_SENT;
     long lastProbe;
     long lastSign;
     long unansweredSince = NEVER;
+    long unsentSince = NEVER;
     long refusedSince = NEVER;
     long shuffleSilentSince = NEVER;
 
@@ -41,6 +47,10 @@ final class WatchedNode {
 
     long unansweredFor(long now) {
         return unansweredSince == NEVER ? 0 : now - unansweredSince;
+    }
+
+    boolean isInDoubt() {
+        return suspected || workers.stream().anyMatch(worker -> worker.suspected);
     }
 
     boolean hasLiveWorker() {

@@ -18,6 +18,9 @@ public sealed interface FaultEvent extends JobEvent {
         }
     }
 
+    /** A node that is judged dead was not merely silent: its port has refused, or YARN has given it up. */
+    record DeathProven(long at, String node) implements FaultEvent {}
+
     /** The worker is judged dead, though its node lives and keeps its map output. */
     record WorkerVerdict(long at, String node, String worker, String evidence, int epoch) implements FaultEvent {
         @Override

@@ -68,17 +68,22 @@ public final class Onlooker {
 
     private final Terms terms;
     private final Consumer<JobEvent> log;
+    private final Runnable callYarn;
     private final FaultDetector detector;
+    private final Map<WorkerName, TaskKey> tasks = new HashMap<>();
     private final Map<AttemptKey, Running> running = new LinkedHashMap<>();
     private final Map<TaskKey, Output> outputs = new LinkedHashMap<>();
     private final Map<NodeName, Long> unansweredSince = new HashMap<>();
     private final Set<NodeName> dead = new HashSet<>();
     private final Set<AttemptKey> pastShuffle = new HashSet<>();
 
-    public Onlooker(Terms terms, Instant now, Consumer<JobEvent> log) {
+    /** {@code callYarn} must lead to {@link #yarnAnswered}, after the master's next heartbeat that YARN answers. */
+    public Onlooker(Terms terms, Instant now, Consumer<JobEvent> log, Runnable callYarn) {
         this.terms = terms;
         this.log = log;
+        this.callYarn = callYarn;
         this.detector = new FaultDetector(terms.patience(), now, log);
+        detector.findTasksWith(container -> Optional.ofNullable(tasks.get(container)));
     }
 
     public Set<NodeName> deadNodes() {
@@ -98,6 +103,7 @@ public final class Onlooker {
     public void assigned(AttemptKey key, WorkerName container, NodeName node, Instant now) {
         long at = now.toEpochMilli();
         watch(node, now);
+        tasks.put(container, key.task());
         running.put(key, new Running(key, container, node, at));
         log.accept(new LifeEvent.WorkerGranted(at, container.toString(), node.toString()));
         log.accept(new LifeEvent.AttemptStarted(at, key.toString(), container.toString(), node.toString()));
@@ -176,6 +182,10 @@ public final class Onlooker {
         }
     }
 
+    public void yarnAnswered(Instant now) {
+        detector.yarnAnswered(now);
+    }
+
     public void probed(NodeName node, ProbeResult result, Instant now) {
         if (result != ProbeResult.UNANSWERED) {
             unansweredSince.remove(node);
@@ -211,6 +221,8 @@ public final class Onlooker {
             if (finding instanceof Finding.Probe probe) {
                 unansweredSince.putIfAbsent(probe.node(), at);
                 probes.add(probe.node());
+            } else if (finding instanceof Finding.CallYarn) {
+                callYarn.run();
             } else if (finding instanceof Finding.NodeDead verdict) {
                 nodeDead(verdict.node(), at);
             } else if (finding instanceof Finding.NodeBack back) {
@@ -276,6 +288,7 @@ public final class Onlooker {
     /** A lost container draws no power, however long Hadoop takes to notice. */
     private void release(Running attempt, Instant now) {
         detector.forget(attempt.container);
+        tasks.remove(attempt.container);
         boolean lost = attempt.judgedAt != NEVER;
         log.accept(new LifeEvent.WorkerEnded(
                 lost ? attempt.judgedAt : now.toEpochMilli(),

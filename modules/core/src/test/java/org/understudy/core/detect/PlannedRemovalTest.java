@@ -48,6 +48,6 @@ class PlannedRemovalTest {
         detector.setLeaving(NODE, false);
         detector.yarnReported(NODE, false, "LOST", NOW);
 
-        assertThat(events).hasExactlyElementsOfTypes(FaultEvent.Verdict.class);
+        assertThat(events).hasExactlyElementsOfTypes(FaultEvent.Verdict.class, FaultEvent.DeathProven.class);
     }
 }

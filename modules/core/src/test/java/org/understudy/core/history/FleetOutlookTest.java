@@ -1,7 +1,6 @@
 package org.understudy.core.history;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.tuple;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import java.time.Duration;
@@ -11,9 +10,6 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
-import org.understudy.core.event.FaultEvent;
-import org.understudy.core.event.JobEvent;
-import org.understudy.core.event.LifeEvent;
 
 class FleetOutlookTest {
     @Test
@@ -81,22 +77,6 @@ class FleetOutlookTest {
                 .allSatisfy(text -> assertThat(RateText.numberOrPreset(text)).hasValue(0.6));
         assertThat(List.of("-1", "0,6", "60%", "NaN", "1e999", "3601", "0x1p1", "6d", "cloud"))
                 .allSatisfy(text -> assertThat(RateText.numberOrPreset(text)).isEmpty());
-    }
-
-    @Test
-    void earlierMastersWatchedANodeUntilItsVerdictOrTheirLastEvent() {
-        List<JobEvent> events = List.of(
-                new LifeEvent.MasterStarted(0, 1, "a:1"),
-                new LifeEvent.NodeJoined(0, "a:1"),
-                new LifeEvent.NodeJoined(1000, "b:1"),
-                new LifeEvent.NodeJoined(1000, "d:1"),
-                new FaultEvent.NodeLeft(3000, "d:1", "decommissioned"),
-                new FaultEvent.Verdict(5000, "b:1", "silence", 1),
-                new LifeEvent.WorkerReady(9000, "worker"),
-                new LifeEvent.MasterStarted(60_000, 2, "c:1"));
-        assertThat(EarlierMasters.watches(events))
-                .extracting(NodeObservation::host, watch -> watch.observed().toSeconds())
-                .containsExactlyInAnyOrder(tuple("a", 9L), tuple("b", 4L), tuple("d", 2L));
     }
 
     private static FleetOutlook after(List<NodeObservation> observations) {

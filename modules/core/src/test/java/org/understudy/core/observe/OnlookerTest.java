@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -16,6 +17,8 @@ import org.understudy.core.event.FaultEvent;
 import org.understudy.core.event.JobEvent;
 import org.understudy.core.event.LifeEvent;
 import org.understudy.core.event.ObservedEvent;
+import org.understudy.core.history.NodeObservation;
+import org.understudy.core.history.NodeWatches;
 import org.understudy.core.job.AttemptKey;
 import org.understudy.core.job.NodeName;
 import org.understudy.core.job.TaskKey;
@@ -31,6 +34,8 @@ class OnlookerTest {
     private final Map<NodeName, Long> probesOut = new HashMap<>();
     private Onlooker onlooker = start(Set.of(TaskKind.MAP));
     private long now;
+    private boolean yarnCalled;
+    private final Set<NodeName> affected = new HashSet<>(Set.of(NODE));
 
     @Test
     void aHealthyTaskIsNeverSuspected() {
@@ -122,11 +127,34 @@ class OnlookerTest {
         assertThat(log).noneMatch(ObservedEvent.WouldReplace.class::isInstance);
     }
 
+    @Test
+    void mostNodesAreJudgedWhileYarnAnswersAndHaveNotFailedIfTheyReturn() {
+        affected.add(new NodeName("b", 1));
+        onlooker.runsOn(new NodeName("m", 1), instant());
+        for (NodeName node : affected) {
+            onlooker.watch(node, instant());
+            log.add(new LifeEvent.NodeJoined(0, node.toString()));
+        }
+        run(12, true, ProbeResult.ANSWERED);
+        run(30, false, ProbeResult.UNANSWERED);
+        assertThat(onlooker.deadNodes()).isEqualTo(affected);
+
+        run(6, true, ProbeResult.ANSWERED);
+        NodeWatches watches = new NodeWatches();
+        log.forEach(watches::take);
+        assertThat(watches.observations(Map.of(), now))
+                .extracting(NodeObservation::failures)
+                .containsExactly(0, 0);
+    }
+
     private Onlooker start(Set<TaskKind> repeatable) {
         log.clear();
         Patience patience = new Patience(Duration.ofSeconds(4), Duration.ofSeconds(10), Duration.ZERO);
         Onlooker started = new Onlooker(
-                new Onlooker.Terms(patience, Duration.ofSeconds(6), repeatable, 1), Instant.EPOCH, log::add);
+                new Onlooker.Terms(patience, Duration.ofSeconds(6), repeatable, 1),
+                Instant.EPOCH,
+                log::add,
+                () -> yarnCalled = true);
         started.assigned(MAP, new WorkerName("c1"), NODE, Instant.EPOCH);
         return started;
     }
@@ -138,9 +166,13 @@ class OnlookerTest {
             if (reporting && now % 6000 == 0) {
                 onlooker.reported(MAP, false, instant());
             }
+            if (yarnCalled && now % 1000 == 0) {
+                yarnCalled = false;
+                onlooker.yarnAnswered(instant());
+            }
             onlooker.tick(instant()).forEach(probed -> probesOut.put(probed, now));
             for (Map.Entry<NodeName, Long> probe : Map.copyOf(probesOut).entrySet()) {
-                ProbeResult result = probe.getKey().equals(NODE) ? node : ProbeResult.ANSWERED;
+                ProbeResult result = affected.contains(probe.getKey()) ? node : ProbeResult.ANSWERED;
                 if (result != ProbeResult.UNANSWERED || now - probe.getValue() >= 3000) {
                     probesOut.remove(probe.getKey());
                     onlooker.probed(probe.getKey(), result, instant());

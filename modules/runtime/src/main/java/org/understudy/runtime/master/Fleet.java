@@ -2,16 +2,16 @@ package org.understudy.runtime.master;
 
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
+import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.understudy.core.history.EarlierMasters;
+import org.understudy.core.event.JobEvent;
 import org.understudy.core.history.FleetOutlook;
 import org.understudy.core.history.NodeHistory;
 import org.understudy.core.history.NodeObservation;
 import org.understudy.core.history.NodeOutlook;
+import org.understudy.core.history.NodeWatches;
 import org.understudy.runtime.settings.Settings;
 import org.understudy.runtime.store.Daemons;
 import org.understudy.runtime.store.EventLog;
@@ -26,7 +26,9 @@ final class Fleet {
     private final NodeLabels labels;
     private final JobJournal journal;
     private final EventLog log;
-    private @Nullable List<NodeObservation> earlierWatches;
+    private NodeWatches watches = new NodeWatches();
+    private boolean hasEarlierEvents;
+    private int eventsTaken;
     private double loggedRate;
 
     Fleet(Configuration conf, NodeHistory history, JobJournal journal, EventLog log) {
@@ -57,12 +59,18 @@ final class Fleet {
 
     /** Of all the job's masters. */
     List<NodeObservation> observations(Map<String, Double> relativeSpeeds) {
-        if (earlierWatches == null) {
-            earlierWatches = log.earlierEvents().map(EarlierMasters::watches).orElse(null);
+        Optional<List<JobEvent>> earlier = log.earlierEvents();
+        if (!hasEarlierEvents && earlier.isPresent()) {
+            // The earlier masters' events are read in the background, and must be taken before this master's.
+            hasEarlierEvents = true;
+            watches = new NodeWatches();
+            earlier.get().forEach(watches::take);
+            eventsTaken = 0;
         }
-        return Stream.concat(
-                        Stream.ofNullable(earlierWatches).flatMap(List::stream),
-                        journal.observations(relativeSpeeds).stream())
+        List<JobEvent> fresh = journal.nodeEventsFrom(eventsTaken);
+        fresh.forEach(watches::take);
+        eventsTaken += fresh.size();
+        return watches.observations(relativeSpeeds, journal.now()).stream()
                 .map(seen -> seen.withLabel(labels.of(seen.host()).orElseGet(() -> history.labelOf(seen.host()))))
                 .toList();
     }

@@ -3,10 +3,11 @@ package org.understudy.runtime.master;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalDouble;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.StreamSupport;
 import org.apache.hadoop.mapreduce.Counters;
@@ -17,11 +18,10 @@ import org.apache.hadoop.mapreduce.v2.app.job.JobStateInternal;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.understudy.core.event.FaultEvent;
 import org.understudy.core.event.JobEvent;
 import org.understudy.core.event.LifeEvent;
 import org.understudy.core.event.PlanEvent;
-import org.understudy.core.history.NodeObservation;
+import org.understudy.core.history.NodeWatches;
 import org.understudy.core.job.NodeName;
 import org.understudy.core.job.WorkerName;
 import org.understudy.runtime.meter.Meter;
@@ -30,31 +30,18 @@ import org.understudy.runtime.protocol.Reading;
 import org.understudy.runtime.store.EventLog;
 import org.understudy.runtime.store.Secrets;
 
-/** Takes every event of the job to its log, and sums them up as counters and as what the job saw of each host. */
+/** Takes every event of the job to its log, and sums them up as counters. */
 final class JobJournal implements Consumer<JobEvent> {
     private static final Logger LOG = LoggerFactory.getLogger(JobJournal.class);
     private static final String COUNTER_GROUP = "Understudy";
     private static final Duration OWN_READINGS = Duration.ofMillis(500);
 
-    /** One node, for as long as the job watched it alive. */
-    private static final class Watch {
-        final String host;
-        long millis;
-        long since;
-        boolean alive = true;
-        int failures;
-
-        Watch(String host, long since) {
-            this.host = host;
-            this.since = since;
-        }
-    }
-
     private final EventLog log;
     private final ControlLoop loop;
     private final Secrets secrets;
     private final Map<@Nullable String, UsageLog> usage = new HashMap<>();
-    private final Map<String, Watch> watches = new HashMap<>();
+    private final Set<NodeName> nodes = new HashSet<>();
+    private final List<JobEvent> nodeEvents = new ArrayList<>();
 
     JobJournal(EventLog log, ControlLoop loop, Secrets secrets) {
         this.log = log;
@@ -88,7 +75,7 @@ final class JobJournal implements Consumer<JobEvent> {
     }
 
     synchronized void sawNode(NodeName node) {
-        if (watches.putIfAbsent(node.toString(), new Watch(node.host(), now())) == null) {
+        if (nodes.add(node)) {
             accept(new LifeEvent.NodeJoined(now(), node.toString()));
         }
     }
@@ -99,19 +86,21 @@ final class JobJournal implements Consumer<JobEvent> {
         JobEvent event = given instanceof LifeEvent.Warning warning
                 ? new LifeEvent.Warning(warning.at(), secrets.hide(warning.text()))
                 : given;
-        if (event instanceof FaultEvent.Verdict verdict) {
-            setAlive(verdict.node(), false, verdict.at()).ifPresent(watch -> watch.failures++);
-        } else if (event instanceof FaultEvent.NodeLeft left) {
-            setAlive(left.node(), false, left.at());
-        } else if (event instanceof FaultEvent.NodeReturned returned) {
-            setAlive(returned.node(), true, returned.at());
-        } else if (event instanceof LifeEvent.WorkerEnded ended) {
+        if (event instanceof LifeEvent.WorkerEnded ended) {
             Optional.ofNullable(usage.remove(ended.worker())).ifPresent(UsageLog::flush);
         } else if (event instanceof LifeEvent.JobFinished) {
             usage.values().forEach(UsageLog::flush);
         }
+        if (NodeWatches.needs(event)) {
+            nodeEvents.add(event);
+        }
         log.append(event);
         event.notice().ifPresent(notice -> LOG.info("Understudy: {}", notice));
+    }
+
+    /** This master's events that {@link NodeWatches} needs, without the first {@code skipped}. */
+    synchronized List<JobEvent> nodeEventsFrom(int skipped) {
+        return List.copyOf(nodeEvents.subList(skipped, nodeEvents.size()));
     }
 
     void finish(Job job, JobStateInternal result) {
@@ -147,32 +136,5 @@ final class JobJournal implements Consumer<JobEvent> {
                         jobCounters.findCounter(COUNTER_GROUP, name).setValue(value));
             }
         }
-    }
-
-    synchronized List<NodeObservation> observations(Map<String, Double> relativeSpeeds) {
-        List<NodeObservation> observations = new ArrayList<>();
-        for (Watch watch : watches.values()) {
-            Double speed = relativeSpeeds.get(watch.host);
-            observations.add(new NodeObservation(
-                    watch.host,
-                    Duration.ofMillis(watch.millis + (watch.alive ? now() - watch.since : 0)),
-                    watch.failures,
-                    speed == null ? OptionalDouble.empty() : OptionalDouble.of(speed)));
-        }
-        return observations;
-    }
-
-    /** Gives the node's watch, if that is news. */
-    private Optional<Watch> setAlive(String node, boolean alive, long at) {
-        Watch watch = watches.get(node);
-        if (watch == null || watch.alive == alive) {
-            return Optional.empty();
-        }
-        if (!alive) {
-            watch.millis += at - watch.since;
-        }
-        watch.alive = alive;
-        watch.since = at;
-        return Optional.of(watch);
     }
 }

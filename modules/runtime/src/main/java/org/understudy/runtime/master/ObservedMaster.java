@@ -168,7 +168,9 @@ final class ObservedMaster extends MRAppMaster {
         JobImpl job = (JobImpl) getContext().getJob(getJobId());
         try {
             Observer created = new Observer(
-                    new JobFacts(job, new JobConf(getConfig()), launch, node, getStartCount(), submitted), thread);
+                    new JobFacts(job, new JobConf(getConfig()), launch, node, getStartCount(), submitted),
+                    thread,
+                    getRMHeartbeatHandler());
             observer = created;
             created.start();
             monitor = Monitor.attach(this, created.log());

@@ -17,6 +17,7 @@ import org.apache.hadoop.mapreduce.TypeConverter;
 import org.apache.hadoop.mapreduce.split.SplitMetaInfoReader;
 import org.apache.hadoop.mapreduce.util.MRJobConfUtil;
 import org.apache.hadoop.mapreduce.v2.app.job.Job;
+import org.apache.hadoop.mapreduce.v2.app.rm.RMHeartbeatHandler;
 import org.apache.hadoop.yarn.api.records.NodeState;
 import org.understudy.core.detect.ProbeResult;
 import org.understudy.core.event.LifeEvent;
@@ -58,7 +59,7 @@ final class Observer {
     private final Fleet fleet;
     private final Onlooker onlooker;
 
-    Observer(JobFacts facts, Sidecar sidecar) throws IOException {
+    Observer(JobFacts facts, Sidecar sidecar, RMHeartbeatHandler heartbeats) throws IOException {
         this.facts = facts;
         this.loop = new ControlLoop(sidecar);
         this.secrets = new Secrets(facts.conf());
@@ -67,7 +68,11 @@ final class Observer {
         this.nodeHistory = new NodeHistoryStore(records);
         this.journal = new JobJournal(log, loop, secrets);
         this.fleet = new Fleet(facts.conf(), nodeHistory.load(), journal, log);
-        this.onlooker = new Onlooker(terms(facts), loop.now(), journal);
+        this.onlooker = new Onlooker(
+                terms(facts),
+                loop.now(),
+                journal,
+                () -> heartbeats.runOnNextHeartbeat(() -> loop.execute(this::yarnAnswered)));
     }
 
     void start() throws IOException {
@@ -146,6 +151,10 @@ final class Observer {
         if (failure.isEmpty()) {
             nodeHistory.add(facts.job().getID().toString(), fleet.observations(Map.of()));
         }
+    }
+
+    private void yarnAnswered() {
+        onlooker.yarnAnswered(loop.now());
     }
 
     private void tick() {

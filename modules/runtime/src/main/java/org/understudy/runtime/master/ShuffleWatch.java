@@ -12,6 +12,7 @@ import java.util.function.Consumer;
 import org.apache.hadoop.mapreduce.MRConfig;
 import org.apache.hadoop.mapreduce.task.reduce.Shuffle;
 import org.understudy.core.detect.Finding;
+import org.understudy.core.detect.ProbeResult;
 import org.understudy.core.job.NodeName;
 import org.understudy.core.job.TaskKind;
 import org.understudy.runtime.master.RemoteWorker.Assignment;
@@ -81,20 +82,21 @@ final class ShuffleWatch {
         doubted.forEach((node, port) -> {
             if (asked.add(node)) {
                 probers.execute(() -> {
-                    boolean answers = NodeProbe.shuffleAnswers(node.host(), port);
-                    loop.execute(() -> probed(node, answers));
+                    ProbeResult result = NodeProbe.probeShuffle(node.host(), port);
+                    loop.execute(() -> probed(node, result));
                 });
             }
         });
     }
 
-    private void probed(NodeName node, boolean answers) {
+    private void probed(NodeName node, ProbeResult result) {
         asked.remove(node);
-        boolean cleared = answers || !(aReducerIsStalled() || hosts.deadNodes().contains(node));
+        boolean cleared = result == ProbeResult.ANSWERED
+                || !(aReducerIsStalled() || hosts.deadNodes().contains(node));
         if (cleared) {
             doubted.remove(node);
         }
-        daemon.accept(state.detector().shuffleProbed(node, cleared, loop.now()));
+        daemon.accept(state.detector().shuffleProbed(node, cleared ? ProbeResult.ANSWERED : result, loop.now()));
     }
 
     private void followReducers() {

@@ -1,10 +1,16 @@
 package org.understudy.runtime.protocol;
 
 import java.io.IOException;
+import java.net.BindException;
 import java.net.ConnectException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.Executors;
+import org.apache.commons.lang3.concurrent.BasicThreadFactory;
 import org.apache.hadoop.net.NetUtils;
 import org.understudy.core.detect.ProbeResult;
 import org.understudy.core.job.NodeName;
@@ -21,6 +27,14 @@ public final class NodeProbe {
     /** Shorter than the system's own limit on connecting, whose error looks like a refusal. */
     private static final Duration TIMEOUT = Duration.ofSeconds(3);
 
+    private static final HostAddresses ADDRESSES = new HostAddresses(
+            host -> Optional.ofNullable(
+                    NetUtils.createSocketAddrForHost(host, 0).getAddress()),
+            Executors.newCachedThreadPool(new BasicThreadFactory.Builder()
+                    .namingPattern("understudy-look-up-%d")
+                    .daemon(true)
+                    .build()));
+
     private NodeProbe() {}
 
     public static ProbeResult probe(NodeName node) {
@@ -32,20 +46,29 @@ public final class NodeProbe {
     }
 
     /** The shuffle service turns this request down, with nothing in its log. */
-    public static boolean shuffleAnswers(String host, int port) {
-        return ask(host, port, SHUFFLE_REQUEST, TIMEOUT) == ProbeResult.ANSWERED;
+    public static ProbeResult probeShuffle(String host, int port) {
+        return ask(host, port, SHUFFLE_REQUEST, TIMEOUT);
     }
 
     private static ProbeResult ask(String host, int port, byte[] request, Duration timeout) {
+        Optional<InetAddress> address = ADDRESSES.of(host);
+        if (address.isEmpty()) {
+            return ProbeResult.NOT_SENT;
+        }
+        boolean hasDescriptor = false;
         try (Socket socket = new Socket()) {
-            socket.connect(NetUtils.createSocketAddrForHost(host, port), (int) timeout.toMillis());
+            // The first option that is set makes the socket take its file descriptor.
             socket.setSoTimeout((int) timeout.toMillis());
+            hasDescriptor = true;
+            socket.connect(new InetSocketAddress(address.get(), port), (int) timeout.toMillis());
             socket.getOutputStream().write(request);
             return socket.getInputStream().read() >= 0 ? ProbeResult.ANSWERED : ProbeResult.UNANSWERED;
         } catch (ConnectException e) {
             return ProbeResult.REFUSED;
+        } catch (BindException noLocalPort) {
+            return ProbeResult.NOT_SENT;
         } catch (IOException e) {
-            return ProbeResult.UNANSWERED;
+            return hasDescriptor ? ProbeResult.UNANSWERED : ProbeResult.NOT_SENT;
         }
     }
 }
