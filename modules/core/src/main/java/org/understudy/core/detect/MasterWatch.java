@@ -78,7 +78,7 @@ public final class MasterWatch {
             refusing = 0;
         }
         lastPulse = pulse;
-        return mayFailNow() ? weigh(node) : Optional.empty();
+        return mayFailNow() ? weigh(port, node) : Optional.empty();
     }
 
     /** The master has a container, and has not registered: it is starting, or the ResourceManager is a new one. */
@@ -87,7 +87,7 @@ public final class MasterWatch {
         lastPulse = Float.NaN;
         pulseStill = 0;
         inTouch |= node == ProbeResult.ANSWERED;
-        quiet = node == ProbeResult.ANSWERED ? 0 : quiet + step;
+        quiet = node.suggestsLoss() ? quiet + step : 0;
         refusing = node == ProbeResult.REFUSED && !everRegistered ? refusing + step : 0;
         if (!inTouch || !mayFailNow()) {
             return Optional.empty();
@@ -122,19 +122,19 @@ public final class MasterWatch {
         }
     }
 
-    private Optional<Verdict> weigh(ProbeResult node) {
+    private Optional<Verdict> weigh(ProbeResult port, ProbeResult node) {
         // A firewall, too, may refuse, so even a refusal waits for the pulse to miss its beat.
         boolean refused = !isCutOff() && refusing >= 2 * terms.pulseMillis();
         if (refused && refusing >= terms.masterSilenceMillis()) {
             return Optional.of(new Verdict("its port has refused connections for " + seconds(refusing), true));
         }
         // A NodeManager that lives reports its master's exit itself, and with the cause.
-        boolean nodeGone = node != ProbeResult.ANSWERED && !isCutOff();
+        boolean nodeGone = node.suggestsLoss() && !isCutOff();
         if (refused && nodeGone) {
             return Optional.of(new Verdict("its port refuses connections, and its node is gone", false));
         }
         long limit = nodeGone ? terms.nodeSilenceMillis() : terms.masterSilenceMillis() * leniency;
-        if (!everAnswered && isCutOff()) {
+        if (port == ProbeResult.NOT_SENT || (!everAnswered && isCutOff())) {
             limit *= SILENCES_ON_PULSE_ALONE;
         }
         if (quiet < limit || 2 * pulseStill < 5 * terms.pulseMillis()) {

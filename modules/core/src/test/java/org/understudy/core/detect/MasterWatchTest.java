@@ -49,6 +49,14 @@ class MasterWatchTest {
     }
 
     @Test
+    void probesThatWereNotSentSayNothingOfTheMasterOrItsNode() {
+        ProbeResult none = ProbeResult.NOT_SENT;
+        assertThat(firstVerdictWithin(600_000, () -> watch.unregistered(master, none, at())))
+                .isEqualTo(NEVER);
+        assertThat(silence(none, none)).isEqualTo(60_000);
+    }
+
+    @Test
     void pausesOfTwoSecondsDoNotAddUp() {
         for (int pause = 0; pause < 10; pause++) {
             assertThat(firstVerdictWithin(2000, () -> still(UNANSWERED, UNANSWERED)))

@@ -162,6 +162,8 @@ final class SimulatedMaster {
     private void actOn(Finding finding) {
         if (finding instanceof Finding.Probe probe) {
             probe(world.node(probe.node()));
+        } else if (finding instanceof Finding.CallYarn) {
+            world.after(0, () -> detector.yarnAnswered(world.instant()));
         } else if (finding instanceof Finding.Suspected suspected) {
             world.inbox.add(new Signal.WorkerSuspected(suspected.worker(), suspected.suspected()));
         } else if (finding instanceof Finding.WorkerDead dead) {

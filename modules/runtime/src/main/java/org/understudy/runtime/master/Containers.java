@@ -13,7 +13,6 @@ import org.apache.hadoop.yarn.api.records.Container;
 import org.apache.hadoop.yarn.api.records.ContainerExitStatus;
 import org.apache.hadoop.yarn.api.records.ContainerStatus;
 import org.apache.hadoop.yarn.api.records.NodeReport;
-import org.understudy.core.detect.ProbeResult;
 import org.understudy.core.event.LifeEvent;
 import org.understudy.core.job.NodeName;
 import org.understudy.core.job.WorkerName;
@@ -198,7 +197,7 @@ final class Containers {
     private void killedFromOutside(RemoteWorker worker, String evidence, String diagnostics) {
         faults.probe(worker.node, result -> {
             RemoteWorker.Assignment work = worker.assignment;
-            if (worker.inService() && work != null && result == ProbeResult.ANSWERED) {
+            if (worker.inService() && work != null && !result.suggestsLoss()) {
                 failures.killed(worker, work, diagnostics, () -> lost(worker, evidence));
             } else {
                 lost(worker, evidence);
@@ -219,7 +218,7 @@ final class Containers {
     /** A dying node takes its containers with it, and that must not count against any task. */
     private void blameIfNodeLives(RemoteWorker worker, String diagnostics) {
         faults.probe(worker.node, result -> {
-            if (result != ProbeResult.ANSWERED) {
+            if (result.suggestsLoss()) {
                 lost(worker, "it ended, and its node does not answer");
             } else if (worker.inService()) {
                 failed(worker, diagnostics);

@@ -7,6 +7,7 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Consumer;
@@ -22,6 +23,7 @@ import org.understudy.runtime.store.DataNodeGuard;
 /** Acts on the fault detector's findings: it probes, fences, and holds back where acting on silence would be unsafe. */
 final class FaultDaemon {
     private final ControlLoop loop;
+    private final ResourceManagerLink resourceManager;
     private final Succession succession;
     private final JobState state;
     private final Director director;
@@ -43,8 +45,13 @@ final class FaultDaemon {
             HostStanding hosts,
             DataNodeGuard guard) {
         this.loop = hadoop.loop();
+        this.resourceManager = hadoop.resourceManager();
         this.succession = hadoop.succession();
         this.state = state;
+        state.detector()
+                .findTasksWith(name -> Optional.ofNullable(state.workers().inService(name))
+                        .map(worker -> worker.assignment)
+                        .map(work -> work.attempt.task()));
         this.director = director;
         this.hosts = hosts;
         this.lostOutputs = new LostOutputs(facts, loop, state, director, hosts);
@@ -57,6 +64,9 @@ final class FaultDaemon {
         for (Finding finding : findings) {
             if (finding instanceof Finding.Probe probe) {
                 probe(probe.node(), result -> {});
+            } else if (finding instanceof Finding.CallYarn) {
+                resourceManager.runOnNextHeartbeat(
+                        () -> loop.execute(() -> state.detector().yarnAnswered(loop.now())));
             } else if (finding instanceof Finding.Suspected suspicion) {
                 director.signal(new Signal.WorkerSuspected(suspicion.worker(), suspicion.suspected()));
                 // This silence may be all that the proof of a held worker's death was lacking.

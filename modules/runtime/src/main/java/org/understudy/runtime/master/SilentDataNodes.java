@@ -78,7 +78,7 @@ final class SilentDataNodes {
         }
         Set<String> answering = new HashSet<>(Set.of(ownHost));
         probes.forEach((dataNode, result) -> {
-            if (result.join() == ProbeResult.ANSWERED) {
+            if (!result.join().suggestsLoss()) {
                 answering.add(dataNode.getHostName());
             }
         });
