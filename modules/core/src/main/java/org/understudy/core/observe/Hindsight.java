@@ -1,5 +1,6 @@
 package org.understudy.core.observe;
 
+import org.understudy.core.detect.FailoverTerms;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -72,7 +73,7 @@ public record Hindsight(List<Incident> incidents, Optional<Saving> saving) {
                 0,
                 terms.repeatable()
                         ? List.of()
-                        : List.of("the job allows no speculation, so its tasks may have outside effects"),
+                        : List.of(FailoverTerms.OUTSIDE_EFFECTS),
                 false,
                 Optional.of(hadoop));
     }

@@ -1,5 +1,6 @@
 package org.understudy.core.observe;
 
+import org.understudy.core.detect.FailoverTerms;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -40,8 +41,9 @@ public final class Onlooker {
      *
      * @param reportInterval between a task's reports to its master
      * @param repeatable the kinds of task that may run again on silence alone
+     * @param speculative the kinds that get a copy once their whole node is silent
      */
-    public record Terms(Patience patience, Duration reportInterval, Set<TaskKind> repeatable, int reduces) {}
+    public record Terms(Patience patience, Duration reportInterval, Set<TaskKind> repeatable, Set<TaskKind> speculative, int reduces) {}
 
     private static final class Running {
         final AttemptKey key;
@@ -269,9 +271,11 @@ public final class Onlooker {
         if (attempt.mayCommit) {
             return Optional.of("it holds the permission to commit");
         }
-        return terms.repeatable().contains(attempt.key.task().kind())
+        TaskKind kind = attempt.key.task().kind();
+        boolean copied = terms.speculative().contains(kind) && dead.contains(attempt.node);
+        return terms.repeatable().contains(kind) || copied
                 ? Optional.empty()
-                : Optional.of("the job allows no speculation, so its tasks may have outside effects");
+                : Optional.of(FailoverTerms.OUTSIDE_EFFECTS);
     }
 
     private void heard(Running attempt, Instant now) {

@@ -151,7 +151,7 @@ class OnlookerTest {
         log.clear();
         Patience patience = new Patience(Duration.ofSeconds(4), Duration.ofSeconds(10), Duration.ZERO);
         Onlooker started = new Onlooker(
-                new Onlooker.Terms(patience, Duration.ofSeconds(6), repeatable, 1),
+                new Onlooker.Terms(patience, Duration.ofSeconds(6), repeatable, Set.of(), 1),
                 Instant.EPOCH,
                 log::add,
                 () -> yarnCalled = true);
