@@ -104,6 +104,22 @@
     </description>
   </property>
   <property>
+    <name>understudy.records.unpacked</name>
+    <value>100</value>
+    <description>
+      How many job records may have a file of their own. Older ones are packed (docs/reports.md#retention), and
+      report reads them as before. Values: a whole number, 0 or more.
+    </description>
+  </property>
+  <property>
+    <name>understudy.records.max-mb</name>
+    <value>256</value>
+    <description>
+      How many megabytes a user's job records may take, packed, before replication. Beyond that the oldest are
+      deleted (docs/reports.md#retention), and only their totals stay. Values: a whole number, 1 or more.
+    </description>
+  </property>
+  <property>
     <name>understudy.failure.rate</name>
     <value></value>
     <description>

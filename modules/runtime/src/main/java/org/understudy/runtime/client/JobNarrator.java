@@ -96,6 +96,10 @@ final class JobNarrator implements AutoCloseable {
 
     private List<String> readEnding(JobStatus status) throws IOException, InterruptedException {
         boolean recorded = records.isRecorded(jobId);
+        if (!recorded && !records.hasLog(jobId) && !folder.hasRoom()) {
+            return List.of("the job has no record, because a quota above " + folder.path()
+                    + " has no room to spare. To keep records, set " + Settings.RECORDS_URI);
+        }
         for (int look = 0; !recorded && look < LOOKS_FOR_RECORD; look++) {
             Thread.sleep(patience.dividedBy(LOOKS_FOR_RECORD).toMillis());
             recorded = records.isRecorded(jobId);

@@ -2,9 +2,11 @@ package org.understudy.runtime.client;
 
 import java.io.ByteArrayInputStream;
 import java.io.Closeable;
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.time.Duration;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
@@ -20,7 +22,9 @@ import org.apache.hadoop.yarn.api.records.LocalResourceType;
 import org.apache.hadoop.yarn.api.records.LocalResourceVisibility;
 import org.apache.hadoop.yarn.api.records.URL;
 import org.understudy.runtime.protocol.Launch;
+import org.understudy.runtime.store.BoundedCalls;
 import org.understudy.runtime.store.PromptClose;
+import org.understudy.runtime.store.SpareRoom;
 
 /**
  * A job's staging folder, as Hadoop's submitter left it.
@@ -28,13 +32,14 @@ import org.understudy.runtime.store.PromptClose;
  * @param conf the staged {@code job.xml}; the client's own configuration may be another job's
  */
 record StagedJob(FileSystem fs, Path folder, JobConf conf) implements Closeable {
+    /** The jar, the folder of checkpoints, and the fail-over flags. */
+    private static final int NAMES_WE_NEED = 6;
+
+    private static final int JAR_SHARE = 4;
+    private static final Duration QUOTA_PATIENCE = Duration.ofMillis(250);
+
     static StagedJob load(Path folder, Configuration client) throws IOException {
-        JobConf conf = new JobConf(false);
-        conf.setClassLoader(client.getClassLoader());
-        try (InputStream in = folder.getFileSystem(client).open(JobSubmissionFiles.getJobConfPath(folder))) {
-            // Read here: from inside the parser, a failure to read would come as a RuntimeException.
-            conf.addResource(new ByteArrayInputStream(in.readAllBytes()), "job.xml");
-        }
+        JobConf conf = settingsIn(folder, client);
         // A job may ask for one replica of its output, as TeraSort does. Every new worker and master needs these files.
         Configuration writing = PromptClose.applyTo(new Configuration(client));
         writing.setInt(
@@ -43,6 +48,16 @@ record StagedJob(FileSystem fs, Path folder, JobConf conf) implements Closeable 
                         client.getInt(HdfsClientConfigKeys.DFS_REPLICATION_KEY, 1),
                         Math.min(HdfsClientConfigKeys.DFS_REPLICATION_DEFAULT, submitReplication(conf))));
         return new StagedJob(FileSystem.newInstance(folder.toUri(), writing), folder, conf);
+    }
+
+    static JobConf settingsIn(Path folder, Configuration client) throws IOException {
+        JobConf conf = new JobConf(false);
+        conf.setClassLoader(client.getClassLoader());
+        try (InputStream in = folder.getFileSystem(client).open(JobSubmissionFiles.getJobConfPath(folder))) {
+            // Read here: from inside the parser, a failure to read would come as a RuntimeException.
+            conf.addResource(new ByteArrayInputStream(in.readAllBytes()), "job.xml");
+        }
+        return conf;
     }
 
     /** Nested jobs and tools read {@code job.xml}, and must work without our jar. */
@@ -54,10 +69,27 @@ record StagedJob(FileSystem fs, Path folder, JobConf conf) implements Closeable 
         }
     }
 
+    /** Throws if our files would take room that the job may need. Under a quota the jar may get fewer replicas. */
+    private short jarReplication(String localJar) throws IOException {
+        SpareRoom spare;
+        try {
+            spare = new BoundedCalls(QUOTA_PATIENCE).once(() -> SpareRoom.duringJob(fs, folder, conf));
+        } catch (IOException e) {
+            // The NameNode is still counting a large folder, which the submission does not wait for.
+            return (short) submitReplication(conf);
+        }
+        long affordable = spare.bytes() / JAR_SHARE / Math.max(1, new File(localJar).length());
+        if (spare.names() < NAMES_WE_NEED || affordable < fs.getDefaultReplication(folder)) {
+            throw new IOException("a quota above " + folder + " has no room to spare");
+        }
+        return (short) Math.min(affordable, submitReplication(conf));
+    }
+
     LocalResource uploadJar(String localJar) throws IOException {
+        short replication = jarReplication(localJar);
         Path staged = new Path(folder, Launch.JAR);
         fs.copyFromLocalFile(new Path(localJar), staged);
-        fs.setReplication(staged, (short) submitReplication(conf));
+        fs.setReplication(staged, replication);
         fs.setPermission(staged, JobSubmissionFiles.JOB_FILE_PERMISSION);
         FileStatus status = fs.getFileStatus(staged);
         return LocalResource.newInstance(

@@ -54,8 +54,9 @@ record Staging(Path folder, Configuration conf, Configuration job) {
         try {
             FileSystem fs = folder.getFileSystem(conf);
             fs.delete(CheckpointStore.folderIn(folder), true);
-            fs.delete(new Path(folder, Launch.JAR), false);
             failover().delete();
+            // The jar goes last, because a later job's sweep knows our staging folders by it.
+            fs.delete(new Path(folder, Launch.JAR), false);
         } catch (IOException e) {
             LOG.warn("Could not clean up {}", folder, e);
         }

@@ -14,6 +14,7 @@ import org.understudy.runtime.settings.Mode;
 import org.understudy.runtime.settings.Setting;
 import org.understudy.runtime.settings.Settings;
 import org.understudy.runtime.store.BoundedCalls;
+import org.understudy.runtime.store.CheckpointCipher;
 import org.understudy.runtime.store.DataNodeGuard;
 import org.understudy.runtime.store.UserFolder;
 
@@ -36,6 +37,33 @@ final class StoreChoice {
         settle(Settings.RECORDS_URI, "the job's record goes to your home folder", job, out);
     }
 
+    /**
+     * Has the checkpoints encrypted if the job's data lies in an encryption zone. Where that cannot be done, it turns
+     * them off and returns false.
+     */
+    static boolean settleEncryption(StagedJob staged, Consumer<String> out) {
+        JobConf job = staged.conf();
+        CheckpointCipher.pin(job, "");
+        if (!Settings.CHECKPOINTS.get(job) || Settings.MODE.get(job) != Mode.PROTECT) {
+            return true;
+        }
+        try {
+            String keys = new BoundedCalls(PATIENCE)
+                    .once(() -> CheckpointCipher.keysFor(job, JobPaths.read(staged), JobPaths.written(staged)));
+            CheckpointCipher.pin(job, keys);
+            return true;
+        } catch (IOException e) {
+            Settings.CHECKPOINTS.pin(job, "false");
+            out.accept("checkpoints are turned off, because the job's data may lie in an encryption zone and they"
+                    + " cannot be encrypted: " + firstLine(e));
+            return false;
+        }
+    }
+
+    private static String firstLine(IOException failure) {
+        return String.valueOf(failure.getMessage()).lines().findFirst().orElse("");
+    }
+
     private static void settle(Setting<Optional<Path>> setting, String otherwise, JobConf job, Consumer<String> out) {
         setting.unpin(job);
         Optional<Path> uri = setting.get(job);
@@ -48,8 +76,7 @@ final class StoreChoice {
             job.getCredentials().mergeAll(new BoundedCalls(PATIENCE).once(() -> prepare(uri.get(), job)));
         } catch (IOException e) {
             setting.pin(job, "");
-            String cause = String.valueOf(e.getMessage()).lines().findFirst().orElse("");
-            out.accept(otherwise + ", because " + setting + " (" + uri.get() + ") cannot be used: " + cause);
+            out.accept(otherwise + ", because " + setting + " (" + uri.get() + ") cannot be used: " + firstLine(e));
         }
     }
 

@@ -25,6 +25,7 @@ final class SubmittedJob {
     private @Nullable Watchdog watchdog;
     private @Nullable JobNarrator narrator;
     private @Nullable String causeOfFailure;
+    private @Nullable BackgroundSweep sweep;
 
     SubmittedJob(JobID id, StagedJob staged, Protection protection, Consumer<String> out) {
         this.id = id;
@@ -43,6 +44,10 @@ final class SubmittedJob {
 
     synchronized void settleFor(Protection less) {
         protection = less;
+    }
+
+    synchronized void sweepBeside(LeftoverSweep leftovers) {
+        sweep = BackgroundSweep.start(leftovers);
     }
 
     /** Whether YARN has taken the job. */
@@ -86,6 +91,10 @@ final class SubmittedJob {
     }
 
     synchronized void close() {
+        if (sweep != null) {
+            // It asks YARN through the client that is about to close.
+            sweep.await();
+        }
         if (narrator != null) {
             narrator.close();
             narrator = null;

@@ -21,6 +21,7 @@ import org.apache.hadoop.security.Credentials;
 import org.apache.hadoop.util.ClassUtil;
 import org.apache.hadoop.yarn.api.records.ApplicationSubmissionContext;
 import org.apache.hadoop.yarn.api.records.ContainerLaunchContext;
+import org.apache.hadoop.yarn.api.records.LocalResource;
 import org.apache.hadoop.yarn.api.records.YarnApplicationState;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.apache.hadoop.yarn.exceptions.YarnException;
@@ -65,9 +66,15 @@ final class UnderstudyRunner extends YARNRunner {
             BackOut rules = BackOut.of(staged.conf());
             rules.writeTo(staged.conf());
             staged.conf().setCredentials(credentials);
+            Settings.CHECKPOINTS.unpin(staged.conf());
             SubmittedJob job = new SubmittedJob(jobId, staged, choose(staged.conf(), rules), UnderstudyRunner::say);
             if (job.protection().launch().isPresent()) {
+                if (!StoreChoice.settleEncryption(staged, UnderstudyRunner::say)) {
+                    job.settleFor(Protection.of(staged.conf()));
+                }
                 StoreChoice.settle(staged.conf(), UnderstudyRunner::say);
+                job.sweepBeside(new LeftoverSweep(
+                        staged.folder(), new JobConf(staged.conf()), conf, yarn::getApplicationReport));
             }
             staged.sayYarn();
             jobs.put(jobId.toString(), job);
@@ -215,22 +222,24 @@ final class UnderstudyRunner extends YARNRunner {
                     "this Hadoop starts its master in an unknown way", "Use Hadoop 3.3.6, 3.4.2 or 3.5.0");
         }
         Launch launch = wanted.launch().get();
+        LocalResource stagedJar;
         try {
-            MasterContainer.startOurMaster(master, launch, staged.uploadJar(jar), conf);
-        } catch (IOException e) {
-            if (!launch.observed()) {
-                throw e;
+            if (wanted.failover().isPresent()) {
+                new FailoverFolder(staged.fs(), staged.folder())
+                        .create(wanted.failover().get());
             }
+            stagedJar = staged.uploadJar(jar);
+        } catch (IOException e) {
+            new Staging(staged.folder(), conf, staged.conf()).deleteLeftovers();
             return Protection.none(
-                    "the observer's jar cannot be staged",
+                    (launch.observed() ? "the observer's" : "Understudy's") + " jar cannot be staged",
                     e.toString().lines().findFirst().orElse(""));
         }
+        MasterContainer.startOurMaster(master, launch, stagedJar, conf);
         Tags.add(application, launch, conf);
         QueueToken.giveTo(master, staged.conf().getCredentials(), this, conf);
         if (wanted.failover().isPresent()) {
             Failover.request(application, wanted.failover().get());
-            new FailoverFolder(staged.fs(), staged.folder())
-                    .create(wanted.failover().get());
         }
         return wanted;
     }

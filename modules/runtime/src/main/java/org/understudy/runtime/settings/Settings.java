@@ -100,6 +100,20 @@ public final class Settings {
             "Where job records and the node history are kept, in [a folder for each"
                     + " user](cloud.md#where-things-are-kept). Unset, they are in `.understudy` in the user's home.");
 
+    public static final Setting<Integer> RECORDS_UNPACKED = declare(
+            "understudy.records.unpacked",
+            ValueType.count(),
+            "100",
+            "How many job records may have a file of their own. Older ones are [packed](reports.md#retention), and"
+                    + " `report` reads them as before.");
+
+    public static final Setting<Integer> RECORDS_MAX_MB = declare(
+            "understudy.records.max-mb",
+            ValueType.positiveCount(),
+            "256",
+            "How many megabytes a user's job records may take, packed, before replication. Beyond that the oldest are"
+                    + " [deleted](reports.md#retention), and only their totals stay.");
+
     public static final Setting<Optional<Double>> FAILURE_RATE = declareOptional(
             "understudy.failure.rate",
             new ValueType<>(RateText.CHOICES, RateText::numberOrPreset),

@@ -65,6 +65,11 @@ record ValueType<T>(String description, Function<String, Optional<T>> parser, bo
         return matching("a whole number, 0 or more", "\\d{1,9}", Integer::valueOf);
     }
 
+    static ValueType<Integer> positiveCount() {
+        return matching("a whole number, 1 or more", "\\d{1,9}", Integer::valueOf)
+                .where(count -> count > 0);
+    }
+
     static ValueType<String> servers() {
         String server = "[^\\s,/]+";
         return matching(

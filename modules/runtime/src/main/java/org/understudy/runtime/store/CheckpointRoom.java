@@ -1,36 +1,71 @@
 package org.understudy.runtime.store;
 
+import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.util.Objects;
+import org.apache.hadoop.fs.ContentSummary;
+import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.fs.QuotaUsage;
-import org.apache.hadoop.security.AccessControlException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** What checkpoints may still take: a quarter of what was free, so that the job's real output keeps its room. */
+/**
+ * What a job's checkpoints may take in all: a quarter of the free space, so that the real output keeps its room. Under a
+ * quota, the user's jobs share one quarter of what is spare.
+ */
 public record CheckpointRoom(long bytes, long files) {
+    static final CheckpointRoom NONE = new CheckpointRoom(0, 0);
+
+    private static final Logger LOG = LoggerFactory.getLogger(CheckpointRoom.class);
     private static final int SHARE = 4;
 
-    static CheckpointRoom measure(FileSystem fs, Path folder) throws IOException {
-        long space = fs.getStatus(folder).getRemaining();
-        long names = Long.MAX_VALUE;
-        // Only HDFS has quotas. Any other file system would answer by listing all that it holds.
-        for (Path path = folder; path != null && StoreClient.isHdfs(fs); path = path.getParent()) {
-            try {
-                QuotaUsage usage = fs.getQuotaUsage(path);
-                if (usage.getSpaceQuota() >= 0) {
-                    space = Math.min(space, usage.getSpaceQuota() - usage.getSpaceConsumed());
-                }
-                if (usage.getQuota() >= 0) {
-                    names = Math.min(names, usage.getQuota() - usage.getFileAndDirectoryCount());
-                }
-            } catch (AccessControlException | UnsupportedOperationException notOursToRead) {
-                // A quota that we may not read still stops a save, and that turns saving off.
+    /** {@code allJobs} is a pattern for the checkpoint folders of the user's jobs, of which {@code folder} is one. */
+    static CheckpointRoom measure(FileSystem fs, Path folder, Path allJobs, SpareRoom spare) throws IOException {
+        long space = freeSpace(fs, folder) / SHARE;
+        long names = Long.MAX_VALUE / SHARE;
+        if (!spare.isUnlimited()) {
+            Use own = Use.of(fs, folder);
+            Use all = new Use(0, 0);
+            for (FileStatus job : Objects.requireNonNullElse(fs.globStatus(allJobs), new FileStatus[0])) {
+                all = all.plus(Use.of(fs, job.getPath()));
             }
+            space = Math.min(space, share(spare.bytes(), own.bytes(), all.bytes()));
+            names = Math.min(names, share(spare.names(), own.files(), all.files()));
         }
-        return new CheckpointRoom(space / SHARE / CheckpointStore.replication(fs, folder), names / SHARE);
+        return new CheckpointRoom(space / CheckpointStore.replication(fs, folder), names);
     }
 
     public boolean holds(long usedBytes, long usedFiles) {
         return usedBytes <= bytes && usedFiles <= files;
+    }
+
+    private static long share(long spare, long own, long all) {
+        return spare == Quota.UNLIMITED ? spare : Math.max(0, (spare + all) / SHARE - (all - own));
+    }
+
+    private static long freeSpace(FileSystem fs, Path folder) {
+        try {
+            return fs.getStatus(folder).getRemaining();
+        } catch (IOException | UnsupportedOperationException e) {
+            // A store that is really full still refuses a save, and that turns saving off.
+            LOG.debug("The free space at {} is not known", folder, e);
+            return Long.MAX_VALUE;
+        }
+    }
+
+    private record Use(long bytes, long files) {
+        static Use of(FileSystem fs, Path folder) throws IOException {
+            try {
+                ContentSummary content = fs.getContentSummary(folder);
+                return new Use(content.getSpaceConsumed(), content.getFileCount());
+            } catch (FileNotFoundException jobHasEnded) {
+                return new Use(0, 0);
+            }
+        }
+
+        Use plus(Use other) {
+            return new Use(bytes + other.bytes, files + other.files);
+        }
     }
 }

@@ -11,6 +11,9 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import java.util.zip.CRC32C;
@@ -20,7 +23,6 @@ import org.apache.commons.io.IOUtils;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.CreateFlag;
 import org.apache.hadoop.fs.FSDataInputStream;
-import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.permission.FsPermission;
@@ -45,15 +47,21 @@ public final class CheckpointStore {
     private static final int MOST_REPLICAS = 4;
     private static final int BUFFER_BYTES = 64 * 1024;
     private static final long MEBIBYTE = 1 << 20;
+    private static final Duration ROOM_INTERVAL = Duration.ofSeconds(2);
 
     private final UserFolder owner;
     private final Path folder;
     private final BoundedCalls calls = new BoundedCalls(PATIENCE);
-    private volatile CheckpointRoom room = new CheckpointRoom(0, 0);
+    private final Path allJobs;
+    private final CheckpointCipher cipher;
+    private final CountDownLatch deleted = new CountDownLatch(1);
+    private volatile CheckpointRoom room = CheckpointRoom.NONE;
 
-    private CheckpointStore(UserFolder owner, Path folder) {
+    private CheckpointStore(UserFolder owner, Path folder, Path allJobs, Configuration job) {
         this.owner = owner;
         this.folder = folder;
+        this.allJobs = allJobs;
+        this.cipher = new CheckpointCipher(job);
     }
 
     /** The job's store, on a client of its own, which the job's code cannot close. A URI is not touched yet. */
@@ -68,11 +76,13 @@ public final class CheckpointStore {
         Optional<Path> uri = Settings.CHECKPOINT_URI.get(job);
         if (uri.isPresent()) {
             UserFolder owner = UserFolder.under(uri.get(), conf, guard);
-            return new CheckpointStore(owner, new Path(owner.resolve(FOLDER), staging.getName()));
+            Path parent = owner.resolve(FOLDER);
+            return new CheckpointStore(owner, new Path(parent, staging.getName()), new Path(parent, "*"), conf);
         }
         FileSystem fs = FileSystem.newInstance(staging.toUri(), conf);
         guard.protect(fs);
-        return new CheckpointStore(UserFolder.at(staging, fs), folderIn(staging));
+        return new CheckpointStore(
+                UserFolder.at(staging, fs), folderIn(staging), folderIn(new Path(staging.getParent(), "*")), conf);
     }
 
     /** For a job that is over, if its checkpoints are under a URI. Waits a bounded time, and never throws. */
@@ -96,7 +106,10 @@ public final class CheckpointStore {
     /** An object store's client takes seconds to make, which must not pass for a slow or stuck checkpoint. */
     public void connect() {
         try {
-            calls.once(owner::fs);
+            calls.once(() -> {
+                cipher.connect();
+                return owner.fs();
+            });
         } catch (IOException e) {
             LOG.warn("{} cannot be reached for now: {}", folder, e.toString());
         }
@@ -111,6 +124,7 @@ public final class CheckpointStore {
 
     /** Waits a bounded time, and never throws. */
     public void delete() {
+        deleted.countDown();
         try {
             calls.once(() -> owner.fs().delete(folder, true));
         } catch (IOException e) {
@@ -119,8 +133,43 @@ public final class CheckpointStore {
     }
 
     public CheckpointRoom measureRoom() throws IOException {
-        room = CheckpointRoom.measure(owner.fs(), folder);
+        return measureRoom(SpareRoom.duringJob(owner.fs(), folder));
+    }
+
+    private CheckpointRoom measureRoom(SpareRoom spare) throws IOException {
+        room = spare.isShort() ? CheckpointRoom.NONE : CheckpointRoom.measure(owner.fs(), folder, allJobs, spare);
         return room;
+    }
+
+    /**
+     * Tells the listener of the room, and under a quota goes on doing so until the store is deleted. When the job runs
+     * short of quota for its own files, the checkpoints are deleted; what they held is read again if it is needed.
+     */
+    public void watchRoom(Consumer<CheckpointRoom> listener) throws IOException {
+        boolean underQuota = reviewRoom(listener);
+        try {
+            while (underQuota && !deleted.await(ROOM_INTERVAL.toMillis(), TimeUnit.MILLISECONDS)) {
+                try {
+                    underQuota = reviewRoom(listener);
+                } catch (IOException e) {
+                    LOG.debug("The room at {} cannot be measured for now", folder, e);
+                }
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    /** Returns whether a quota applies. */
+    private boolean reviewRoom(Consumer<CheckpointRoom> listener) throws IOException {
+        SpareRoom spare = SpareRoom.duringJob(owner.fs(), folder);
+        listener.accept(measureRoom(spare));
+        if (spare.isShort()) {
+            for (String file : list().keySet()) {
+                delete(file);
+            }
+        }
+        return !spare.isUnlimited();
     }
 
     /** As it was last measured; none before that. */
@@ -132,10 +181,11 @@ public final class CheckpointStore {
         calls.once(() -> owner.fs().delete(new Path(folder, name), false));
     }
 
-    /** Each file's size, by name. */
+    /** The size of each file's content, by name. */
     public Map<String, Long> list() throws IOException {
         return Stream.of(calls.once(() -> owner.fs().listStatus(folder)))
-                .collect(Collectors.toMap(file -> file.getPath().getName(), FileStatus::getLen));
+                .collect(Collectors.toMap(
+                        file -> file.getPath().getName(), file -> Math.max(0, file.getLen() - cipher.headerBytes())));
     }
 
     /** Writes the outputs into one new file, and gives their places there. */
@@ -193,10 +243,12 @@ public final class CheckpointStore {
         FileSystem fs = owner.fs();
         Path file = new Path(folder, name);
         // A quota is charged for a whole block while it is being written.
-        long blockSize = Math.min(fs.getDefaultBlockSize(file), (bytes / MEBIBYTE + 1) * MEBIBYTE);
+        long blockSize =
+                Math.min(fs.getDefaultBlockSize(file), ((bytes + cipher.headerBytes()) / MEBIBYTE + 1) * MEBIBYTE);
         // Not recursive: a worker that thaws after the job's end must not bring the folder back.
         StoreClient.requireParent(fs, file);
-        return fs.createNonRecursive(
+        cipher.connect();
+        OutputStream out = fs.createNonRecursive(
                 file,
                 new FsPermission((short) 0600),
                 EnumSet.of(CreateFlag.CREATE, CreateFlag.NO_LOCAL_WRITE),
@@ -204,6 +256,12 @@ public final class CheckpointStore {
                 replication(fs, file),
                 blockSize,
                 progress);
+        try {
+            return cipher.encrypting(out);
+        } catch (IOException e) {
+            out.close();
+            throw e;
+        }
     }
 
     /** A cluster whose files outlive three nodes gets checkpoints that do. A job may want more of its output alone. */
@@ -216,20 +274,23 @@ public final class CheckpointStore {
     }
 
     byte[] read(String name) throws IOException {
-        try (InputStream in = owner.fs().open(new Path(folder, name))) {
+        try (InputStream in = open(name, 0)) {
             return in.readAllBytes();
         }
     }
 
     private InputStream open(Checkpoint checkpoint) throws IOException {
-        FSDataInputStream in = owner.fs().open(new Path(folder, checkpoint.file()));
+        return open(checkpoint.file(), checkpoint.offset());
+    }
+
+    private InputStream open(String name, long offset) throws IOException {
+        FSDataInputStream in = owner.fs().open(new Path(folder, name));
         try {
-            in.seek(checkpoint.offset());
+            return cipher.decrypting(in, offset);
         } catch (IOException e) {
             in.close();
             throw e;
         }
-        return in;
     }
 
     private static void copy(InputStream in, long length, OutputStream out, Progressable progress) throws IOException {

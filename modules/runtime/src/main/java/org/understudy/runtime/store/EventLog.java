@@ -25,6 +25,8 @@ public final class EventLog implements AutoCloseable {
     private static final int WAITS_IN_THE_AGE = 20;
     private static final int LONG_WAITS_IN_THE_AGE = 200;
 
+    private static final int MOST_SEGMENTS = 64;
+
     private enum State {
         OPEN,
         CLOSED,
@@ -194,9 +196,11 @@ public final class EventLog implements AutoCloseable {
             if (!fresh.isEmpty()) {
                 batchedEvents += fresh.size();
                 batches++;
+                boolean cumulative = batches % MOST_SEGMENTS == 0;
+                List<JobEvent> content = cumulative ? events().subList(0, batchedEvents) : fresh;
                 boolean hasNotices =
-                        fresh.stream().anyMatch(event -> event.notice().isPresent());
-                write(new Batch(new Segment(masterAttempt, batches, hasNotices), fresh));
+                        content.stream().anyMatch(event -> event.notice().isPresent());
+                write(new Batch(new Segment(masterAttempt, batches, hasNotices, cumulative), content));
             }
             failing = false;
         } catch (IOException e) {
@@ -213,6 +217,9 @@ public final class EventLog implements AutoCloseable {
         calls.once(() -> folder.publish(
                 draft, new Path(records.logPath(jobId), batch.segment().fileName())));
         unwritten = null;
+        if (batch.segment().cumulative()) {
+            calls.once(() -> records.deleteReplacedBy(jobId, batch.segment()));
+        }
     }
 
     private Path writeDraft(List<JobEvent> content) throws IOException {

@@ -2,7 +2,9 @@ package org.understudy.runtime.store;
 
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import org.understudy.core.event.JobEvent;
+import org.understudy.core.event.LifeEvent;
 
 /**
  * A job's events as stored, in its record and in each segment of its log alike.
@@ -16,5 +18,20 @@ public record JobRecord(int version, String jobId, int masterAttempt, List<JobEv
         Objects.requireNonNull(jobId, "jobId");
         // A null stands for an event of a type that only a later release knows.
         events = events.stream().filter(Objects::nonNull).toList();
+    }
+
+    /** The state in which the job ended, if its last master or its client logged one. */
+    Optional<String> end() {
+        Optional<String> state = Optional.empty();
+        for (JobEvent event : events) {
+            if (event instanceof LifeEvent.JobFinished finished) {
+                state = Optional.of(finished.state());
+            } else if (event instanceof LifeEvent.JobAbandoned abandoned) {
+                state = Optional.of(abandoned.state());
+            } else if (event instanceof LifeEvent.MasterStarted) {
+                state = Optional.empty();
+            }
+        }
+        return state;
     }
 }

@@ -3,26 +3,36 @@ package org.understudy.runtime.store;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.util.functional.CallableRaisingIOE;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.understudy.core.event.JobEvent;
 import org.understudy.core.event.LifeEvent;
 
 /** Reads what {@link EventLog} wrote for one user. */
 public final class JobRecords {
+    static final String PACK_PREFIX = "pack-";
+
+    private static final Logger LOG = LoggerFactory.getLogger(JobRecords.class);
+    private static final int READS = 3;
     private static final Pattern ENTRY = Pattern.compile("(job_\\d{1,18}_\\d{1,9})\\.(json|log)");
 
     private final UserFolder folder;
+    /** Their indexes, which never change. */
+    private final Map<Path, RecordPack> openedPacks = new ConcurrentHashMap<>();
 
     public JobRecords(UserFolder folder) {
         this.folder = folder;
@@ -47,7 +57,10 @@ public final class JobRecords {
 
     /** The job's record, or as much as its masters have logged if none has finished. */
     public JobRecord read(String jobId) throws IOException {
-        JobRecord record = readUpTo(jobId, Integer.MAX_VALUE);
+        JobRecord record = againIfMoved(() -> {
+            JobRecord unpacked = readUpTo(jobId, Integer.MAX_VALUE);
+            return unpacked.masterAttempt() > 0 ? unpacked : readPacked(jobId).orElse(unpacked);
+        });
         if (record.masterAttempt() == 0) {
             throw new FileNotFoundException("there is no record of " + jobId + " at " + recordPath(jobId));
         }
@@ -56,17 +69,44 @@ public final class JobRecords {
 
     /** Each job that has a record or a log, with the time at which that was last written. */
     public Map<String, Long> list() throws IOException {
-        Map<String, Long> jobs = new HashMap<>();
-        Path all = folder.resolve("jobs");
-        if (folder.fs().exists(all)) {
-            for (FileStatus file : folder.fs().listStatus(all)) {
-                Matcher name = ENTRY.matcher(file.getPath().getName());
-                if (name.matches()) {
-                    jobs.merge(name.group(1), file.getModificationTime(), Math::max);
-                }
+        // Listed before the packs: a record's own file goes only once it is in one.
+        return jobsIn(files(), packs());
+    }
+
+    /** A line for the user about the jobs whose records the size limit has deleted, if there are any. */
+    public Optional<String> dropped() throws IOException {
+        return Optional.of(DroppedRecords.among(files()))
+                .filter(totals -> totals.jobs() > 0)
+                .map(DroppedRecords::describe);
+    }
+
+    /** The folders of the logs that have not become records. */
+    public List<FileStatus> logs() throws IOException {
+        return files().stream()
+                .filter(file -> ENTRY.matcher(file.getPath().getName()).matches()
+                        && jobOfRecord(file).isEmpty())
+                .toList();
+    }
+
+    public boolean hasLog(String jobId) throws IOException {
+        return folder.fs().exists(logPath(jobId));
+    }
+
+    /** For a job that is over: turns its log into a record, and adds the ending if the log has none. */
+    public void closeLog(String jobId, Optional<JobEvent> ending) throws IOException {
+        JobRecord logged = readUpTo(jobId, Integer.MAX_VALUE);
+        int recordedMaster = isRecorded(jobId) ? readFile(recordPath(jobId)).masterAttempt() : 0;
+        if (logged.masterAttempt() > recordedMaster) {
+            List<JobEvent> events = new ArrayList<>(logged.events());
+            ending.filter(unused -> logged.end().isEmpty()).ifPresent(events::add);
+            JobRecord record = new JobRecord(JobRecord.VERSION, jobId, logged.masterAttempt(), events);
+            Path draft = folder.create(UserFolder.newDraftIn(logPath(jobId)), out -> VersionedJson.write(out, record));
+            if (recordedMaster > 0) {
+                folder.fs().delete(recordPath(jobId), false);
             }
+            folder.publish(draft, recordPath(jobId));
         }
-        return jobs;
+        folder.fs().delete(logPath(jobId), true);
     }
 
     /** Ends a log that its last master left unfinished. Should that master yet write the record, the record wins. */
@@ -80,14 +120,11 @@ public final class JobRecords {
 
     /** The segments that exist now, in order. They are removed once the record is written. */
     public List<Segment> segments(String jobId) throws IOException {
-        try {
-            return Arrays.stream(folder.fs().listStatus(logPath(jobId)))
-                    .flatMap(file -> Segment.named(file.getPath().getName()).stream())
-                    .sorted(Segment.LOG_ORDER)
-                    .toList();
-        } catch (FileNotFoundException e) {
-            return List.of();
-        }
+        List<Segment> all = allSegments(jobId);
+        List<Segment> cumulative = all.stream().filter(Segment::cumulative).toList();
+        return all.stream()
+                .filter(segment -> cumulative.stream().noneMatch(later -> later.replaces(segment)))
+                .toList();
     }
 
     public List<JobEvent> read(String jobId, Segment segment) throws IOException {
@@ -102,6 +139,7 @@ public final class JobRecords {
             if (folder.fs().exists(record) && readFile(record).masterAttempt() >= document.masterAttempt()) {
                 throw new IOException("the job's record is written, and its log is closed");
             }
+            folder.requireRoom();
             folder.makeFolder(log);
         }
         return folder.writeInExistingFolder(UserFolder.newDraftIn(log), document);
@@ -109,6 +147,10 @@ public final class JobRecords {
 
     /** What the masters up to {@code lastMaster} left; its master attempt is 0 if they left nothing. */
     JobRecord readUpTo(String jobId, int lastMaster) throws IOException {
+        return againIfMoved(() -> readOnce(jobId, lastMaster));
+    }
+
+    private JobRecord readOnce(String jobId, int lastMaster) throws IOException {
         // Listed first: a master that finishes meanwhile writes the record before it removes them.
         List<Segment> segments = segments(jobId);
         Optional<JobRecord> record = isRecorded(jobId) ? Optional.of(readFile(recordPath(jobId))) : Optional.empty();
@@ -126,10 +168,108 @@ public final class JobRecords {
 
     /** A record or a segment, wherever it has been copied to. */
     public JobRecord readFile(Path file) throws IOException {
+        try (InputStream in = folder.fs().open(file)) {
+            return parse(in.readAllBytes(), file);
+        }
+    }
+
+    static JobRecord parse(byte[] json, Path source) throws IOException {
         try {
-            return VersionedJson.read(folder.fs(), file, JobRecord.class, JobRecord.VERSION);
+            return VersionedJson.parse(json, source, JobRecord.class, JobRecord.VERSION);
         } catch (JsonProcessingException e) {
-            throw new IOException(file + " " + VersionedJson.damage(e), e);
+            throw new IOException(source + " " + VersionedJson.damage(e), e);
+        }
+    }
+
+    Path folderPath() {
+        return folder.resolve("jobs");
+    }
+
+    List<FileStatus> files() throws IOException {
+        return folder.list(folderPath());
+    }
+
+    static Optional<String> jobOfRecord(FileStatus file) {
+        Matcher name = ENTRY.matcher(file.getPath().getName());
+        return name.matches() && name.group(2).equals("json") ? Optional.of(name.group(1)) : Optional.empty();
+    }
+
+    static Map<String, Long> jobsIn(List<FileStatus> files, List<RecordPack> packs) {
+        Map<String, Long> jobs = new HashMap<>();
+        for (FileStatus file : files) {
+            Matcher name = ENTRY.matcher(file.getPath().getName());
+            if (name.matches()) {
+                jobs.merge(name.group(1), file.getModificationTime(), Math::max);
+            }
+        }
+        packs.forEach(pack -> pack.entries().forEach(entry -> jobs.merge(entry.jobId(), entry.writtenAt(), Math::max)));
+        return jobs;
+    }
+
+    /** Leaves out, with a warning, a pack that cannot be read. */
+    List<RecordPack> packs() throws IOException {
+        return againIfMoved(() -> {
+            List<RecordPack> packs = new ArrayList<>();
+            for (FileStatus file : files()) {
+                if (file.getPath().getName().startsWith(PACK_PREFIX)) {
+                    openPack(file.getPath()).ifPresent(packs::add);
+                }
+            }
+            return packs;
+        });
+    }
+
+    /** Returns how many segments it deleted. */
+    int deleteReplacedBy(String jobId, Segment cumulative) throws IOException {
+        List<Segment> replaced =
+                allSegments(jobId).stream().filter(cumulative::replaces).toList();
+        for (Segment segment : replaced) {
+            folder.fs().delete(new Path(logPath(jobId), segment.fileName()), false);
+        }
+        return replaced.size();
+    }
+
+    private List<Segment> allSegments(String jobId) throws IOException {
+        return folder.list(logPath(jobId)).stream()
+                .flatMap(file -> Segment.named(file.getPath().getName()).stream())
+                .sorted(Segment.LOG_ORDER)
+                .toList();
+    }
+
+    private Optional<RecordPack> openPack(Path file) throws IOException {
+        try {
+            if (!openedPacks.containsKey(file)) {
+                openedPacks.put(file, RecordPack.open(folder.fs(), file));
+            }
+        } catch (FileNotFoundException e) {
+            throw e;
+        } catch (IOException e) {
+            LOG.warn("The records in {} are left out: {}", file, e.toString());
+        }
+        return Optional.ofNullable(openedPacks.get(file));
+    }
+
+    private Optional<JobRecord> readPacked(String jobId) throws IOException {
+        for (RecordPack pack : packs()) {
+            for (RecordPack.Entry entry : pack.entries()) {
+                if (entry.jobId().equals(jobId)) {
+                    return Optional.of(parse(pack.read(folder.fs(), entry), pack.file()));
+                }
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** A file may be replaced by a larger one between a listing and its reading. */
+    private static <T> T againIfMoved(CallableRaisingIOE<T> reading) throws IOException {
+        for (int read = 1; ; read++) {
+            try {
+                return reading.apply();
+            } catch (FileNotFoundException e) {
+                if (read == READS) {
+                    throw e;
+                }
+            }
         }
     }
 

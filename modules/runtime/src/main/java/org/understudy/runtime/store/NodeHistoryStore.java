@@ -186,11 +186,7 @@ public final class NodeHistoryStore {
     }
 
     private List<FileStatus> list() throws IOException {
-        try {
-            return List.of(folder.fs().listStatus(path()));
-        } catch (FileNotFoundException e) {
-            return List.of();
-        }
+        return folder.list(path());
     }
 
     private Path summaryFolder(long number) {

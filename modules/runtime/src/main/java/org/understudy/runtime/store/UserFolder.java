@@ -5,11 +5,13 @@ import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.CommonConfigurationKeysPublic;
 import org.apache.hadoop.fs.CommonPathCapabilities;
+import org.apache.hadoop.fs.ContentSummary;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -29,10 +31,25 @@ public final class UserFolder implements Closeable {
     private static final FsPermission FOLDER_PERMISSION = new FsPermission("700");
     private static final FsPermission FILE_PERMISSION = new FsPermission("600");
 
+    /** HDFS charges a quota for a whole block while a file is being written. This is the least that it allows. */
+    private static final long BLOCK_BYTES = 1 << 20;
+    /** What one job's log and report take. */
+    private static final SpareRoom ROOM_FOR_A_JOB = new SpareRoom(100, 16 * BLOCK_BYTES);
+
+    private static final Duration ROOM_KNOWN_FOR = Duration.ofSeconds(10);
+    private static final Duration NO_QUOTA_KNOWN_FOR = Duration.ofHours(1);
+
+    /** Writes a file's bytes. */
+    interface Content {
+        void writeTo(OutputStream out) throws IOException;
+    }
+
     private final StoreClient client;
     private final Path root;
     private final boolean underUri;
     private volatile boolean checked;
+    private boolean hasRoom;
+    private long roomKnownUntilNanos = System.nanoTime();
 
     private UserFolder(StoreClient client, Path root, boolean underUri) {
         this.client = client;
@@ -101,6 +118,42 @@ public final class UserFolder implements Closeable {
         return fs;
     }
 
+    /** Whether another job's records may be written: with them, ours take at most a quarter of what a quota can spare. */
+    public synchronized boolean hasRoom() throws IOException {
+        if (System.nanoTime() - roomKnownUntilNanos >= 0) {
+            SpareRoom spare = SpareRoom.afterJob(fs(), root);
+            long names = 0;
+            long bytes = 0;
+            for (String part : spare.isUnlimited() ? List.<String>of() : List.of("jobs", "nodes")) {
+                if (fs().exists(resolve(part))) {
+                    ContentSummary ours = fs().getContentSummary(resolve(part));
+                    names += ours.getFileAndDirectoryCount();
+                    bytes += ours.getSpaceConsumed();
+                }
+            }
+            hasRoom = spare.names() >= 3 * names + ROOM_FOR_A_JOB.names()
+                    && spare.bytes() >= 3 * bytes + ROOM_FOR_A_JOB.bytes();
+            roomKnownUntilNanos =
+                    System.nanoTime() + (spare.isUnlimited() ? NO_QUOTA_KNOWN_FOR : ROOM_KNOWN_FOR).toNanos();
+        }
+        return hasRoom;
+    }
+
+    void requireRoom() throws IOException {
+        if (!hasRoom()) {
+            throw new IOException("a quota above " + root + " has no room to spare");
+        }
+    }
+
+    /** Gives nothing for a folder that does not exist. */
+    List<FileStatus> list(Path folder) throws IOException {
+        try {
+            return List.of(fs().listStatus(folder));
+        } catch (FileNotFoundException e) {
+            return List.of();
+        }
+    }
+
     @Override
     public void close() {
         client.close();
@@ -123,11 +176,18 @@ public final class UserFolder implements Closeable {
 
     /** Writes the document as a new file, and returns that. */
     Path write(Path file, Object document) throws IOException {
+        requireRoom();
         makeFolder(file.getParent());
         return writeInExistingFolder(file, document);
     }
 
     Path writeInExistingFolder(Path file, Object document) throws IOException {
+        requireRoom();
+        return create(file, out -> VersionedJson.write(out, document));
+    }
+
+    /** Does not ask for room, and so is only for a file that replaces others. */
+    Path create(Path file, Content content) throws IOException {
         FileSystem fs = fs();
         StoreClient.requireParent(fs, file);
         try (OutputStream out = fs.createNonRecursive(
@@ -136,9 +196,9 @@ public final class UserFolder implements Closeable {
                 false,
                 CommonConfigurationKeysPublic.IO_FILE_BUFFER_SIZE_DEFAULT,
                 fs.getDefaultReplication(file),
-                fs.getDefaultBlockSize(file),
+                Math.max(BLOCK_BYTES, fs.getConf().getLongBytes("dfs.namenode.fs-limits.min-block-size", 0)),
                 null)) {
-            VersionedJson.write(out, document);
+            content.writeTo(out);
         } catch (IOException e) {
             // Or a full quota would leave an empty file for each try.
             fs.delete(file, false);
@@ -149,7 +209,16 @@ public final class UserFolder implements Closeable {
 
     /** Gives the draft its name, and returns that. A name that is taken counts as done by an earlier try. */
     Path publish(Path draft, Path name) throws IOException {
-        if (!fs().rename(draft, name) && !fs().exists(name)) {
+        boolean renamed = false;
+        try {
+            renamed = fs().rename(draft, name);
+        } finally {
+            if (!renamed) {
+                // Or each try would leave a draft.
+                fs().delete(draft, false);
+            }
+        }
+        if (!renamed && !fs().exists(name)) {
             throw new IOException("cannot rename " + draft + " to " + name);
         }
         return name;

@@ -67,10 +67,12 @@ final class VersionedJson {
 
     /** Throws Jackson's {@code JsonProcessingException} for a damaged file. */
     static <T> T read(FileSystem fs, Path file, Class<T> type, int supportedVersion) throws IOException {
-        byte[] json;
         try (InputStream in = fs.open(file)) {
-            json = in.readAllBytes();
+            return parse(in.readAllBytes(), file, type, supportedVersion);
         }
+    }
+
+    static <T> T parse(byte[] json, Path file, Class<T> type, int supportedVersion) throws IOException {
         int version = versionOf(json);
         if (version > supportedVersion) {
             throw new NewerFormatException(file, version, supportedVersion);

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -21,6 +22,7 @@ import org.apache.hadoop.yarn.util.Records;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.understudy.runtime.protocol.Launch;
+import org.understudy.runtime.settings.Settings;
 
 class SubmissionTest {
     @TempDir
@@ -49,6 +51,17 @@ class SubmissionTest {
                         .as(entry.getKey())
                         .isEqualTo(entry.getValue().isEmpty() ? null : entry.getValue()));
         assertThat(staged.getFinalParameters()).isEqualTo(job.getFinalParameters());
+    }
+
+    @Test
+    void nothingIsSavedUnlessItIsKnownWhetherTheDataIsEncrypted() throws IOException {
+        StagedJob withoutSplits = stage(new JobConf());
+        List<String> lines = new ArrayList<>();
+
+        assertThat(StoreChoice.settleEncryption(withoutSplits, lines::add)).isFalse();
+
+        assertThat(Settings.CHECKPOINTS.get(withoutSplits.conf())).isFalse();
+        assertThat(lines).singleElement().asString().startsWith("checkpoints are turned off");
     }
 
     @Test

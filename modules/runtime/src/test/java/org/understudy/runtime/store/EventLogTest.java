@@ -53,6 +53,37 @@ class EventLogTest {
     }
 
     @Test
+    void aLongLogKeepsFewFilesAndEveryEvent() throws IOException {
+        try (EventLog log = log(1)) {
+            for (int at = 0; at < 70; at++) {
+                log.append(new FaultEvent.Verdict(at, "a:1", "its port refuses", 1));
+                int written = at + 1;
+                await().pollInterval(Duration.ofMillis(2))
+                        .until(() -> records.segments(JOB).stream().anyMatch(segment -> segment.number() == written));
+            }
+            assertThat(records.read(JOB).events()).isEqualTo(log.events());
+        }
+        assertThat(home.resolve(".understudy/jobs/" + JOB + ".log").toFile().list())
+                .hasSize(7);
+    }
+
+    @Test
+    void aRenameThatKeepsFailingLeavesNoDrafts() {
+        AtomicInteger tries = new AtomicInteger();
+        fs.setTrouble((step, path) -> {
+            if (step == Step.RENAME) {
+                tries.incrementAndGet();
+                throw new IOException("refused");
+            }
+        });
+        try (EventLog log = log(1)) {
+            log.append(VERDICT);
+            await().until(() -> tries.get() > 0);
+        }
+        assertThat(home.resolve(".understudy/jobs/" + JOB + ".log")).isEmptyDirectory();
+    }
+
+    @Test
     void otherEventsAreWrittenAtTheInterval() {
         try (EventLog log =
                 new EventLog(UserFolder.inHomeOn(fs), JOB, 1, Duration.ofMillis(20), Duration.ofSeconds(10))) {

@@ -1,0 +1,102 @@
+package org.understudy.runtime.store;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.security.SecureRandom;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.crypto.CipherSuite;
+import org.apache.hadoop.crypto.CryptoCodec;
+import org.apache.hadoop.crypto.CryptoInputStream;
+import org.apache.hadoop.crypto.CryptoOutputStream;
+import org.apache.hadoop.fs.FSDataInputStream;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.jspecify.annotations.Nullable;
+import org.understudy.runtime.settings.Setting;
+
+/**
+ * Encrypts the checkpoints and the ledger of a job whose data lies in encryption zones, and leaves any other job's as
+ * they are. Each master and worker derives the same key from the job's {@link ZoneKey}s, so it is never stored. An
+ * encrypted file starts with its own random initialisation vector.
+ */
+public final class CheckpointCipher {
+    private static final String ZONE_KEYS = Setting.PINNED + "understudy.checkpoint.zone-keys";
+    private static final CipherSuite SUITE = CipherSuite.AES_CTR_NOPADDING;
+
+    private final Configuration job;
+    private final List<String> zoneKeys;
+    private byte @Nullable [] key;
+
+    CheckpointCipher(Configuration job) {
+        this.job = job;
+        this.zoneKeys = List.copyOf(job.getTrimmedStringCollection(ZONE_KEYS));
+    }
+
+    /** For the client. Throws if the paths may lie in a zone whose key the job cannot use; it must then save nothing. */
+    public static String keysFor(Configuration job, Collection<Path> read, Collection<Path> written)
+            throws IOException {
+        List<String> encoded = new ArrayList<>();
+        for (ZoneKey key : new EncryptionZones(job).keysOf(read, written)) {
+            key.derive(new byte[0], job);
+            encoded.add(key.encode());
+        }
+        return String.join(",", encoded);
+    }
+
+    /** Replaces any keys that the job has inherited from another. */
+    public static void pin(Configuration job, String keys) {
+        if (keys.isEmpty()) {
+            job.unset(ZONE_KEYS);
+        } else {
+            job.set(ZONE_KEYS, keys);
+        }
+    }
+
+    /** How much longer a file is than its content. */
+    int headerBytes() {
+        return zoneKeys.isEmpty() ? 0 : SUITE.getAlgorithmBlockSize();
+    }
+
+    /** The key server may be slow at first, which must not pass for a stuck checkpoint. */
+    void connect() throws IOException {
+        key();
+    }
+
+    OutputStream encrypting(OutputStream file) throws IOException {
+        if (zoneKeys.isEmpty()) {
+            return file;
+        }
+        byte[] vector = new byte[headerBytes()];
+        new SecureRandom().nextBytes(vector);
+        file.write(vector);
+        return new CryptoOutputStream(file, CryptoCodec.getInstance(job, SUITE), key(), vector, vector.length);
+    }
+
+    /** Takes a file that has just been opened, and gives its content from {@code offset} on. */
+    InputStream decrypting(FSDataInputStream file, long offset) throws IOException {
+        byte[] vector = new byte[headerBytes()];
+        file.readFully(vector);
+        file.seek(vector.length + offset);
+        return zoneKeys.isEmpty()
+                ? file
+                : new CryptoInputStream(file, CryptoCodec.getInstance(job, SUITE), key(), vector);
+    }
+
+    private synchronized byte[] key() throws IOException {
+        byte[] derived = key;
+        if (derived == null) {
+            derived = new Path(job.get(MRJobConfig.MAPREDUCE_JOB_DIR)).getName().getBytes(UTF_8);
+            for (String zoneKey : zoneKeys) {
+                derived = ZoneKey.decode(zoneKey).derive(derived, job);
+            }
+            key = derived;
+        }
+        return derived;
+    }
+}

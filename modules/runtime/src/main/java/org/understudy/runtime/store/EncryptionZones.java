@@ -1,0 +1,116 @@
+package org.understudy.runtime.store;
+
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.net.URI;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileEncryptionInfo;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.LocatedFileStatus;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.RemoteIterator;
+import org.apache.hadoop.hdfs.DistributedFileSystem;
+import org.apache.hadoop.hdfs.protocol.EncryptionZone;
+import org.apache.hadoop.hdfs.protocol.HdfsFileStatus;
+
+/** Finds the encryption zones that hold a job's data, and one {@link ZoneKey} for each key that they use. */
+final class EncryptionZones {
+    private final Configuration job;
+    private final Map<URI, Boolean> hasKeyServer = new HashMap<>();
+    private final Map<String, ZoneKey> keys = new HashMap<>();
+
+    EncryptionZones(Configuration job) {
+        this.job = job;
+    }
+
+    /** A path may be a file, a folder, a pattern, or one that does not exist yet. */
+    List<ZoneKey> keysOf(Collection<Path> read, Collection<Path> written) throws IOException {
+        for (Path path : read) {
+            examine(path, false);
+        }
+        for (Path path : written) {
+            examine(path, true);
+        }
+        return List.copyOf(keys.values());
+    }
+
+    private void examine(Path path, boolean written) throws IOException {
+        if (StoreClient.isObjectStore(path)) {
+            return;
+        }
+        FileSystem fs = path.getFileSystem(job);
+        if (!StoreClient.isHdfs(fs) || !mayHaveZones(fs)) {
+            return;
+        }
+        FileStatus nearest = nearestExisting(fs, fs.makeQualified(path));
+        if (!nearest.isEncrypted()) {
+            return;
+        }
+        // A view only maps the path to the file system that holds it.
+        Path real = fs.resolvePath(nearest.getPath());
+        if (!(real.getFileSystem(job) instanceof DistributedFileSystem hdfs)) {
+            throw new IOException(path + " lies in an encryption zone whose key cannot be had through "
+                    + real.toUri().getScheme());
+        }
+        EncryptionZone zone = hdfs.getEZForPath(real);
+        String name = hdfs.getUri() + " " + (zone == null ? real : zone.getKeyName());
+        if (keys.containsKey(name)) {
+            return;
+        }
+        if (written && nearest.isDirectory()) {
+            keys.put(name, newKey(hdfs, real));
+            return;
+        }
+        // A folder with no file gives the job no data.
+        RemoteIterator<LocatedFileStatus> files = hdfs.listFiles(real, true);
+        if (files.hasNext()) {
+            keys.put(name, keyOfFile(hdfs, files.next().getPath()));
+        }
+    }
+
+    private boolean mayHaveZones(FileSystem fs) throws IOException {
+        Boolean known = hasKeyServer.get(fs.getUri());
+        if (known == null) {
+            known = !(fs instanceof DistributedFileSystem hdfs) || hdfs.getKeyProviderUri() != null;
+            hasKeyServer.put(fs.getUri(), known);
+        }
+        return known;
+    }
+
+    private static FileStatus nearestExisting(FileSystem fs, Path path) throws IOException {
+        try {
+            return fs.getFileStatus(path);
+        } catch (FileNotFoundException e) {
+            if (path.isRoot()) {
+                throw e;
+            }
+            return nearestExisting(fs, path.getParent());
+        }
+    }
+
+    /** Only the NameNode may make keys, and it makes one for each new file. */
+    private static ZoneKey newKey(DistributedFileSystem hdfs, Path folder) throws IOException {
+        Path file = new Path(folder, "_understudy-key-" + UUID.randomUUID());
+        try {
+            hdfs.create(file, false).close();
+            return keyOfFile(hdfs, file);
+        } finally {
+            hdfs.delete(file, false);
+        }
+    }
+
+    private static ZoneKey keyOfFile(DistributedFileSystem hdfs, Path file) throws IOException {
+        HdfsFileStatus status = hdfs.getClient().getFileInfo(file.toUri().getPath());
+        FileEncryptionInfo info = status == null ? null : status.getFileEncryptionInfo();
+        if (info == null) {
+            throw new IOException(file + " lies in an encryption zone, but has no key");
+        }
+        return ZoneKey.of(hdfs.getUri(), info);
+    }
+}
