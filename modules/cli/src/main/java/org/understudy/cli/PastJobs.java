@@ -63,6 +63,11 @@ final class PastJobs {
 
     List<ReportedJob> all(Consumer<String> warnings) {
         List<ReportedJob> jobs = RecordReading.sideBySide(list().keySet(), id -> readIfPossible(id, warnings));
+        try {
+            stored().dropped().ifPresent(warnings);
+        } catch (IOException e) {
+            throw new CommandException("cannot list the job records: " + Failures.firstLine(e));
+        }
         if (jobs.isEmpty()) {
             throw new CommandException("there is no record to read in "
                     + stored().recordPath("job").getParent());

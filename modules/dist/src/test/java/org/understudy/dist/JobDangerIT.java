@@ -3,6 +3,7 @@ package org.understudy.dist;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -186,13 +187,16 @@ class JobDangerIT extends OnEmbeddedCluster {
     void checkpointsMayTakeAQuarterOfWhatAQuotaLeaves() throws IOException {
         org.apache.hadoop.fs.Path staging = new org.apache.hadoop.fs.Path("/tmp/quota");
         cluster.fileSystem().mkdirs(staging);
-        cluster.fileSystem().setQuota(staging, 42, 12_000_000);
+        cluster.fileSystem().setQuota(staging, 50, 15_000_000);
         Configuration conf = cluster.configuration();
         conf.set(MRJobConfig.MAPREDUCE_JOB_DIR, staging.toString());
+        conf.set(FileOutputFormat.OUTDIR, "/tmp/elsewhere");
+        conf.setLong("dfs.blocksize", 1_000_000);
+        conf.setInt("dfs.replication", 3);
         CheckpointStore store = CheckpointStore.open(conf, new DataNodeGuard());
         store.create();
 
-        // Two folders count against the quota, and each byte has three replicas.
+        // Two folders count against the quota, the master needs eight names and a block, and there are three replicas.
         assertThat(store.measureRoom()).isEqualTo(new CheckpointRoom(1_000_000, 10));
     }
 

@@ -38,7 +38,6 @@ import org.understudy.runtime.protocol.Heartbeat;
 import org.understudy.runtime.protocol.Reply;
 import org.understudy.runtime.protocol.Report;
 import org.understudy.runtime.settings.Settings;
-import org.understudy.runtime.store.CheckpointRoom;
 import org.understudy.runtime.store.CheckpointStore;
 import org.understudy.runtime.store.Daemons;
 import org.understudy.runtime.store.DataNodeGuard;
@@ -288,8 +287,7 @@ final class Coordinator {
     private void openCheckpoints() {
         try {
             checkpoints.create();
-            CheckpointRoom room = checkpoints.measureRoom();
-            loop.execute(() -> saves.limitTo(room));
+            checkpoints.watchRoom(room -> loop.execute(() -> saves.limitTo(room)));
         } catch (IOException | RuntimeException e) {
             LOG.warn("The checkpoint store cannot be used", e);
             loop.execute(() -> saves.stop(e.toString()));
