@@ -65,7 +65,7 @@
     <name>understudy.tasks.repeatable</name>
     <value>false</value>
     <description>
-      Whether a silent task may be run again, although speculation is off or only one attempt is allowed. Values:
+      Whether the job's tasks have no outside effects, so that a silent task or master may be replaced without proof of its death. Values:
       true or false.
     </description>
   </property>

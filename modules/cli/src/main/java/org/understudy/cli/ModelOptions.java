@@ -186,8 +186,7 @@ final class ModelOptions {
         int mostNodes = Math.max(1, Cluster.MOST_CONTAINERS / Math.max(1, perNode));
         int defaultNodes = Math.min((int) Math.ceil(oneWave / perNode), mostNodes);
         Cluster cluster = new Cluster(
-                Objects.requireNonNullElse(
-                        nodes, earlier.map(EarlierRun::nodes).orElse(defaultNodes)),
+                Objects.requireNonNullElse(nodes, earlier.map(EarlierRun::nodes).orElse(defaultNodes)),
                 perNode,
                 failures.perHour(),
                 Quantities.duration("--repair", repair),

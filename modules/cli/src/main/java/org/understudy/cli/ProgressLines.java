@@ -26,7 +26,8 @@ final class ProgressLines implements AutoCloseable {
             @Override
             public void run() {
                 int done = runs.get();
-                err.println("Understudy: still simulating" + (done == 0 ? "" : ", " + Wording.count(done, "run") + " so far"));
+                err.println("Understudy: still simulating"
+                        + (done == 0 ? "" : ", " + Wording.count(done, "run") + " so far"));
                 err.flush();
             }
         };

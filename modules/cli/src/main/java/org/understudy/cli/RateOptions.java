@@ -21,7 +21,10 @@ import picocli.CommandLine.Option;
 
 /** Where the failure rate comes from. */
 final class RateOptions {
-    @Option(names = "--rate", paramLabel = "RATE", description = "Failures of any one machine in an hour, such as 0.0001.")
+    @Option(
+            names = "--rate",
+            paramLabel = "RATE",
+            description = "Failures of any one machine in an hour, such as 0.0001.")
     @Nullable
     String rate;
 

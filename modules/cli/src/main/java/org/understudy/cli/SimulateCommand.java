@@ -54,7 +54,8 @@ final class SimulateCommand extends ModelCommand {
 
     @Override
     int answer(PrintWriter out, ProgressLines progress) throws JsonProcessingException {
-        MonteCarlo.Sampling sampling = options.sampling(Quantities.share("--confidence", confidence), progress::countRun);
+        MonteCarlo.Sampling sampling =
+                options.sampling(Quantities.share("--confidence", confidence), progress::countRun);
         if (paper) {
             progress.start();
             simulatePaper(sampling, out);
@@ -69,9 +70,8 @@ final class SimulateCommand extends ModelCommand {
                 .map(setup -> MonteCarlo.simulate(question.workload(), question.cluster(), setup, sampling))
                 .toList();
         if (options.json) {
-            ObjectNode json = json(question)
-                    .put("confidence", sampling.confidence())
-                    .put("seed", sampling.seed());
+            ObjectNode json =
+                    json(question).put("confidence", sampling.confidence()).put("seed", sampling.seed());
             json.set("stock", json(sides.get(0)));
             json.set("understudy", json(sides.get(1)));
             print(json, out);

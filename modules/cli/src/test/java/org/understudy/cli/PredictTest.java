@@ -65,8 +65,8 @@ class PredictTest {
 
     @Test
     void aRateThatWasMeasuredOnWorkersIsNotTheNameNodes() throws IOException {
-        Path log = Files.writeString(
-                folder.resolve("faults.csv"), "node,time\na,2024-03-01T00:00\nb,2024-03-01T01:00\n");
+        Path log =
+                Files.writeString(folder.resolve("faults.csv"), "node,time\na,2024-03-01T00:00\nb,2024-03-01T01:00\n");
         assertThat(run("simulate --maps 2 --map-time 1m --runs 5 --log-nodes 2 --fault-log " + log))
                 .isZero();
         assertThat(out.toString())

@@ -78,8 +78,7 @@ class ClientPlanIT {
 
     @Test
     void anEditedExampleInTheJobsJarRunsWhole() throws IOException {
-        String said = wordCount(
-                jarWithEditedMapper(), "/edited", "-Dmapreduce.job.user.classpath.first=true");
+        String said = wordCount(jarWithEditedMapper(), "/edited", "-Dmapreduce.job.user.classpath.first=true");
 
         assertThat(read("/edited/part-r-00000")).isEqualTo("word\t1000\n");
         assertThat(said).contains("Maps run whole, because the code of the mapper " + MAPPER, "Reduces are divisible");
@@ -97,9 +96,15 @@ class ClientPlanIT {
     @Test
     void reducesThatRunWholeAreAnnouncedSoAndTheJobIsReportedAfterANodesLoss() throws IOException {
         String said = wordCount(Build.examplesJar(), "/whole", "-Dunderstudy.checkpoint.enabled=false");
-        String job = Pattern.compile("job_\\d+_\\d+").matcher(said).results().findFirst().orElseThrow().group();
+        String job = Pattern.compile("job_\\d+_\\d+")
+                .matcher(said)
+                .results()
+                .findFirst()
+                .orElseThrow()
+                .group();
         SoftAssertions softly = new SoftAssertions();
-        softly.assertThat(said).contains("Maps are divisible", "Reduces run whole, because understudy.checkpoint.enabled");
+        softly.assertThat(said)
+                .contains("Maps are divisible", "Reduces run whole, because understudy.checkpoint.enabled");
         softly.assertThat(new JobRecords(fs).read(job).events())
                 .filteredOn(event -> event instanceof LifeEvent.JobStarted started
                         && started.mapDivisible()
@@ -158,7 +163,16 @@ class ClientPlanIT {
         Path source = Files.writeString(classes.resolve("WordCount.java"), EDITED);
         String hadoop = String.join(File.pathSeparator, Build.hadoopClassPath());
         assertThat(ToolProvider.getSystemJavaCompiler()
-                        .run(null, null, null, "-proc:none", "-cp", hadoop, "-d", classes.toString(), source.toString()))
+                        .run(
+                                null,
+                                null,
+                                null,
+                                "-proc:none",
+                                "-cp",
+                                hadoop,
+                                "-d",
+                                classes.toString(),
+                                source.toString()))
                 .isZero();
         // Only the mapper is to be replaced.
         Files.delete(classes.resolve("org/apache/hadoop/examples/WordCount.class"));

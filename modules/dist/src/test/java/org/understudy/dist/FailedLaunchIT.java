@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -42,7 +41,9 @@ class FailedLaunchIT extends OnEmbeddedCluster {
     }
 
     private static Trial beforeEachWorker(String script) throws IOException {
-        Path file = Files.writeString(Files.createTempFile(folder, "start", ".sh"), "unset BASH_ENV\n" + script);
+        // YARN's own scripts for the container read the file too.
+        String onlyForTheWorker = "[[ $BASH_EXECUTION_STRING == *WorkerMain* ]] || return 0\nunset BASH_ENV\n";
+        Path file = Files.writeString(Files.createTempFile(folder, "start", ".sh"), onlyForTheWorker + script);
         return new Trial(cluster, folder).with(MRJobConfig.MAP_ENV + ".BASH_ENV", file);
     }
 }

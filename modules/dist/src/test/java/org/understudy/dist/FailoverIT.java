@@ -181,7 +181,7 @@ class FailoverIT {
         Trial trial = stepped("setup1", "task1", "committed1")
                 .with("mapreduce.fileoutputcommitter.algorithm.version", 1)
                 .with("understudy.tasks.repeatable", true)
-.with("understudy.detection.worker-silence", "5s");
+                .with("understudy.detection.worker-silence", "5s");
         submitStepped(trial).awaitArrival("ask1");
         Node node = cluster.masterNode(trial.application());
 

@@ -32,8 +32,8 @@ class FingerprintsIT {
             jars.add(Path.of(jar).toUri().toURL());
         }
         try (URLClassLoader loader = new URLClassLoader(jars.toArray(URL[]::new), null)) {
-            ClassTrust trust = new ClassTrust(
-                    ClassLoader.getPlatformClassLoader(), resource -> List.of(read(loader, resource)));
+            ClassTrust trust =
+                    new ClassTrust(ClassLoader.getPlatformClassLoader(), resource -> List.of(read(loader, resource)));
             List<String> classes = new String(
                             read(ClassTrust.class.getClassLoader(), "org/understudy/runtime/seams/fingerprints.txt"),
                             UTF_8)

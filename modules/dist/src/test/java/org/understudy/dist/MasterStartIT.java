@@ -19,13 +19,14 @@ class MasterStartIT {
         List<JavaMethodCall> posts;
         try (JarFile jar = new JarFile(Build.understudyJar().toFile())) {
             posts = new ClassFileImporter()
-                    .withImportOption(location -> location.contains("/org/understudy/runtime/master/"))
-                    .importJar(jar)
-                    .stream()
-                    .flatMap(type -> type.getMethodCallsFromSelf().stream())
-                    .filter(call -> call.getTargetOwner().getSimpleName().equals("ControlLoop"))
-                    .filter(call -> Set.of("execute", "call", "every").contains(call.getName()))
-                    .toList();
+                            .withImportOption(location -> location.contains("/org/understudy/runtime/master/"))
+                            .importJar(jar)
+                            .stream()
+                            .flatMap(type -> type.getMethodCallsFromSelf().stream())
+                            .filter(call ->
+                                    call.getTargetOwner().getSimpleName().equals("ControlLoop"))
+                            .filter(call -> Set.of("execute", "call", "every").contains(call.getName()))
+                            .toList();
         }
 
         assertThat(posts).isNotEmpty();

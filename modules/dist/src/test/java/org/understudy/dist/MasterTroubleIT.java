@@ -44,7 +44,9 @@ class MasterTroubleIT extends OnEmbeddedCluster {
                 .as("the next master can tell that a grant has no flag")
                 .isFalse();
         trial.open("task1");
-        Trial.until("the job commit", () -> !trial.arrivals("job1").isEmpty() || trial.job().isComplete());
+        Trial.until(
+                "the job commit",
+                () -> !trial.arrivals("job1").isEmpty() || trial.job().isComplete());
         assertThat(trial.job().getStatus().getFailureInfo()).doesNotContain("quota");
         assertThat(fences.claimReplacement(1)).isFalse();
         trial.open("job1");

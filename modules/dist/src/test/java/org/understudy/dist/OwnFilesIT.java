@@ -109,9 +109,14 @@ class OwnFilesIT {
         hdfs.setQuota(area, NO_QUOTA, (3 * 128 + 6) * MEBIBYTE);
 
         trial().with(MRJobConfig.MR_AM_STAGING_DIR, area)
-                .with("mapreduce.jobhistory.intermediate-done-dir", cluster.yarn().getConfig().get(
+                .with(
                         "mapreduce.jobhistory.intermediate-done-dir",
-                        cluster.configuration().get(MRJobConfig.MR_AM_STAGING_DIR) + "/history/done_intermediate"))
+                        cluster.yarn()
+                                .getConfig()
+                                .get(
+                                        "mapreduce.jobhistory.intermediate-done-dir",
+                                        cluster.configuration().get(MRJobConfig.MR_AM_STAGING_DIR)
+                                                + "/history/done_intermediate"))
                 .with("dfs.blocksize", 128 * MEBIBYTE)
                 .with("dfs.replication", 3)
                 .with("mapreduce.client.submit.file.replication", 3)

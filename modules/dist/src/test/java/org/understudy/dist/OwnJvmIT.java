@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.nio.file.Path;
-import org.apache.hadoop.mapreduce.JobCounter;
 import org.apache.hadoop.mapreduce.Counters;
+import org.apache.hadoop.mapreduce.JobCounter;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -80,12 +80,16 @@ class OwnJvmIT extends OnEmbeddedCluster {
         trial.submit().assertRightAnswer();
 
         Path files = Path.of(trial.conf.get(Script.FOLDER));
-        Trial.until("both files", () -> files.resolve("thread").toFile().exists() && files.resolve("hook").toFile().exists());
+        Trial.until(
+                "both files",
+                () -> files.resolve("thread").toFile().exists()
+                        && files.resolve("hook").toFile().exists());
     }
 
     private static void assertNoFailure(Counters counters) {
         assertThat(counters.findCounter(JobCounter.NUM_FAILED_MAPS).getValue()).isZero();
-        assertThat(counters.findCounter(JobCounter.NUM_FAILED_REDUCES).getValue()).isZero();
+        assertThat(counters.findCounter(JobCounter.NUM_FAILED_REDUCES).getValue())
+                .isZero();
     }
 
     private static Trial oneAttemptOnOneWorker() throws IOException {

@@ -1,8 +1,5 @@
 package org.understudy.dist;
 
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.understudy.dist.jobs.WaitingReducer;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -17,11 +14,14 @@ import org.apache.hadoop.mapreduce.TaskType;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.understudy.core.event.FaultEvent;
 import org.understudy.core.event.LifeEvent;
 import org.understudy.dist.jobs.FixedPathMapper;
 import org.understudy.dist.jobs.RandomPartitioner;
 import org.understudy.dist.jobs.SecondReduceWaits;
+import org.understudy.dist.jobs.WaitingReducer;
 import org.understudy.sandbox.cluster.ClusterSpec;
 import org.understudy.sandbox.cluster.Node;
 import org.understudy.sandbox.cluster.ProcessCluster;
@@ -31,7 +31,9 @@ import org.understudy.sandbox.cluster.ProcessGroup;
 @Tag("long")
 class PauseIT {
     @RegisterExtension
-    static final SharedCluster SHARED = new SharedCluster(ClusterSpec.ofNodes(4).withSetting("dfs.replication", "4").withSetting("dfs.client.socket-timeout", "3000"));
+    static final SharedCluster SHARED = new SharedCluster(ClusterSpec.ofNodes(4)
+            .withSetting("dfs.replication", "4")
+            .withSetting("dfs.client.socket-timeout", "3000"));
 
     @RegisterExtension
     final ClientLines client = new ClientLines();
@@ -71,7 +73,9 @@ class PauseIT {
         Node node = cluster.masterNode(trial.application());
 
         node.freeze();
-        Trial.until("the watchdog's decision", () -> !client.containing("the master on").isEmpty());
+        Trial.until(
+                "the watchdog's decision",
+                () -> !client.containing("the master on").isEmpty());
         node.thaw();
         trial.open("paused");
 
@@ -135,7 +139,9 @@ class PauseIT {
         node.freeze();
         trial.job().killTask(new TaskAttemptID(new TaskID(trial.job().getJobID(), TaskType.REDUCE, 1), 0));
         trial.awaitEvent(FaultEvent.Verdict.class);
-        Trial.until("the second reduce to start again", () -> starts(trial, "r_000001").size() > 1);
+        Trial.until(
+                "the second reduce to start again",
+                () -> starts(trial, "r_000001").size() > 1);
         node.thaw();
         trial.open("reduce");
 

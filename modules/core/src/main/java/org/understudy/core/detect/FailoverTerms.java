@@ -41,8 +41,6 @@ public record FailoverTerms(
         if (isLast(attempt)) {
             return Optional.of("YARN would not start another");
         }
-        return repeatable
-                ? Optional.empty()
-                : Optional.of(OUTSIDE_EFFECTS);
+        return repeatable ? Optional.empty() : Optional.of(OUTSIDE_EFFECTS);
     }
 }

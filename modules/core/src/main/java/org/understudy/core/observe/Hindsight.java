@@ -1,6 +1,5 @@
 package org.understudy.core.observe;
 
-import org.understudy.core.detect.FailoverTerms;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -9,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.understudy.core.detect.FailoverTerms;
 import org.understudy.core.event.FaultEvent;
 import org.understudy.core.event.JobEvent;
 import org.understudy.core.event.LifeEvent;
@@ -71,9 +71,7 @@ public record Hindsight(List<Incident> incidents, Optional<Saving> saving) {
                 "its log ends",
                 0,
                 0,
-                terms.repeatable()
-                        ? List.of()
-                        : List.of(FailoverTerms.OUTSIDE_EFFECTS),
+                terms.repeatable() ? List.of() : List.of(FailoverTerms.OUTSIDE_EFFECTS),
                 false,
                 Optional.of(hadoop));
     }

@@ -1,6 +1,5 @@
 package org.understudy.core.observe;
 
-import org.understudy.core.detect.FailoverTerms;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -12,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import org.understudy.core.detect.FailoverTerms;
 import org.understudy.core.detect.FaultDetector;
 import org.understudy.core.detect.Finding;
 import org.understudy.core.detect.Patience;
@@ -43,7 +43,12 @@ public final class Onlooker {
      * @param repeatable the kinds of task that may run again on silence alone
      * @param speculative the kinds that get a copy once their whole node is silent
      */
-    public record Terms(Patience patience, Duration reportInterval, Set<TaskKind> repeatable, Set<TaskKind> speculative, int reduces) {}
+    public record Terms(
+            Patience patience,
+            Duration reportInterval,
+            Set<TaskKind> repeatable,
+            Set<TaskKind> speculative,
+            int reduces) {}
 
     private static final class Running {
         final AttemptKey key;

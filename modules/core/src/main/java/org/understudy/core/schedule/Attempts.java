@@ -1,11 +1,11 @@
 package org.understudy.core.schedule;
 
-import org.understudy.core.event.LifeEvent;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.OptionalLong;
+import org.understudy.core.event.LifeEvent;
 import org.understudy.core.event.PlanEvent;
 import org.understudy.core.job.AttemptKey;
 import org.understudy.core.job.TaskKey;
@@ -95,7 +95,9 @@ final class Attempts {
         if (task.done) {
             return;
         }
-        if (!task.needsOwnJvm && board.isDivisible(key.kind()) && board.sharing.countFailure(key.kind(), board.tasks.finished(key.kind()))) {
+        if (!task.needsOwnJvm
+                && board.isDivisible(key.kind())
+                && board.sharing.countFailure(key.kind(), board.tasks.finished(key.kind()))) {
             board.journal.log(new LifeEvent.Warning(
                     board.journal.at(),
                     "from now on each " + (task.isMap() ? "map" : "reduce")

@@ -1,18 +1,18 @@
 package org.understudy.core.schedule;
 
-import java.util.Map;
-import java.util.Objects;
-import org.understudy.core.piece.SetupCost;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.understudy.core.history.NodeOutlook;
 import org.understudy.core.job.JobShape;
 import org.understudy.core.job.TaskKind;
 import org.understudy.core.piece.CheckpointInterval;
+import org.understudy.core.piece.SetupCost;
 import org.understudy.core.straggler.StragglerDetector;
 
 /** The state that the scheduler's parts share, and the rules on who may run what. */

@@ -1,11 +1,11 @@
 package org.understudy.core.schedule;
 
-import org.understudy.core.job.AttemptKey;
-import java.util.Optional;
 import java.util.Comparator;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import org.understudy.core.event.FaultEvent;
+import org.understudy.core.job.AttemptKey;
 import org.understudy.core.job.TaskKind;
 import org.understudy.core.piece.Piece;
 

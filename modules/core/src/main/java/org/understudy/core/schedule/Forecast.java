@@ -141,7 +141,9 @@ final class Forecast {
         double communication = perByte * worker.node.communicationShare();
         double setUp = worker.jvm == Worker.Jvm.UNUSED ? COLD_START_SECONDS : board.interval.fixedCost();
         return new Processor(
-                busyFor + setUp + setupCost(), local ? communication : communication * REMOTE_READ_FACTOR, perByte - communication);
+                busyFor + setUp + setupCost(),
+                local ? communication : communication * REMOTE_READ_FACTOR,
+                perByte - communication);
     }
 
     NodeShare describe(Worker worker, long bytes) {

@@ -98,12 +98,15 @@ final class Pieces {
             return;
         }
         Share next = worker.shares.get(0);
-        long wanted = board.detector.knowsSpeeds() ? bytesIn(seconds, worker, next.task()) : next.task().size();
+        long wanted = board.detector.knowsSpeeds()
+                ? bytesIn(seconds, worker, next.task())
+                : next.task().size();
         long lacking = wanted - run.share.range().length();
         if (lacking > 0 && run.share.continuesInto(next)) {
             run.share = run.share.joinedTo(worker.cutFront(0, lacking, wanted));
             next.task().ledger.extend(run.piece, run.share.range().end());
-            board.order(new Order.ExtendPiece(worker.name, run.piece, run.share.range().end()));
+            board.order(new Order.ExtendPiece(
+                    worker.name, run.piece, run.share.range().end()));
         }
     }
 

@@ -42,7 +42,9 @@ final class Recoveries {
         String reason = "its worker on " + worker.nodeName() + " is lost";
         if (whole != null && whole.isStarted()) {
             attempts.kill(whole, reason);
-            if (!whole.task.placed && !whole.presumedLost && (fault ? countLoss(whole.task) : board.notices.covers(worker))) {
+            if (!whole.task.placed
+                    && !whole.presumedLost
+                    && (fault ? countLoss(whole.task) : board.notices.covers(worker))) {
                 logRestart(worker, whole.task);
             }
         }

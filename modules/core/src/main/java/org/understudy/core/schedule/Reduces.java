@@ -1,11 +1,11 @@
 package org.understudy.core.schedule;
 
-import org.understudy.core.job.TaskKind;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.OptionalLong;
 import org.understudy.core.event.LifeEvent;
+import org.understudy.core.job.TaskKind;
 import org.understudy.core.piece.Partition;
 import org.understudy.core.piece.Piece;
 import org.understudy.core.piece.Range;
@@ -36,7 +36,9 @@ final class Reduces {
     /** Without checkpoints, to make or to resume from, cutting would gain nothing. */
     void start(Worker home, Task task) {
         task.needsOwnJvm |= board.sharing.isRefused(TaskKind.REDUCE) && !task.hasPieces();
-        if (!board.reducesCuttable || task.needsOwnJvm || (!board.saving && task.ledger.pieces().isEmpty())) {
+        if (!board.reducesCuttable
+                || task.needsOwnJvm
+                || (!board.saving && task.ledger.pieces().isEmpty())) {
             attempts.runWhole(home, task);
             return;
         }

@@ -145,7 +145,8 @@ final class SilentAttempts {
                 task.copying = Task.Copying.ORDERED;
                 board.order(new Order.Copy(task.key));
             }
-            board.journal.log(new PlanEvent.Restart(board.journal.at(), task.key.toString(), worker.nodeName(), ++task.losses));
+            board.journal.log(
+                    new PlanEvent.Restart(board.journal.at(), task.key.toString(), worker.nodeName(), ++task.losses));
         }
         board.tasks.refile(task);
         board.workers.wakeIdle(Workers.HANDFUL);

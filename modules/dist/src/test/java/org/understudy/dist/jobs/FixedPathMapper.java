@@ -1,11 +1,11 @@
 package org.understudy.dist.jobs;
 
 import java.io.IOException;
+import org.apache.hadoop.io.IntWritable;
 import org.apache.hadoop.io.LongWritable;
 import org.apache.hadoop.io.Text;
 import org.apache.hadoop.mapreduce.lib.input.FileSplit;
 import org.apache.hadoop.mapreduce.lib.output.MultipleOutputs;
-import org.apache.hadoop.io.IntWritable;
 
 /** Also writes each line to an absolute path, which no committer looks after. A second attempt finds the file there. */
 public class FixedPathMapper extends ScriptedMapper {
@@ -23,7 +23,11 @@ public class FixedPathMapper extends ScriptedMapper {
 
     @Override
     protected void map(LongWritable offset, Text line, Context context) throws IOException, InterruptedException {
-        String input = ((FileSplit) context.getInputSplit()).getPath().getParent().toUri().getPath();
+        String input = ((FileSplit) context.getInputSplit())
+                .getPath()
+                .getParent()
+                .toUri()
+                .getPath();
         outputs.write(line, new IntWritable(1), input + "-lines/line");
         super.map(offset, line, context);
     }

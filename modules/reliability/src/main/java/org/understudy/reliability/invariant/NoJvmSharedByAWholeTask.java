@@ -1,11 +1,11 @@
 package org.understudy.reliability.invariant;
 
-import org.understudy.core.job.TaskKey;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 import org.understudy.core.job.JobShape;
+import org.understudy.core.job.TaskKey;
 import org.understudy.core.job.TaskKind;
 import org.understudy.core.job.WorkerName;
 import org.understudy.core.schedule.Order;
@@ -40,7 +40,8 @@ final class NoJvmSharedByAWholeTask implements Invariant {
         } else if (signal instanceof Signal.AttemptSucceeded success) {
             // A failure that comes after the success changes nothing.
             finished.add(success.attempt().task());
-        } else if (signal instanceof Signal.AttemptWaiting waiting && finished.remove(waiting.attempt().task())) {
+        } else if (signal instanceof Signal.AttemptWaiting waiting
+                && finished.remove(waiting.attempt().task())) {
             needingOwnJvm.remove(waiting.attempt().task());
         }
         divisionRefused |= signal instanceof Signal.DivisionRefused;

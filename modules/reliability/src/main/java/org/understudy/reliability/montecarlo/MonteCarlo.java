@@ -96,7 +96,8 @@ public final class MonteCarlo {
         double horizon = HORIZON
                 * (length + Seconds.of(cluster.repair().plus(setup.detection().master())));
         SplittableRandom seeds = new SplittableRandom(sampling.seed());
-        int weight = 1 + (workload.job().maps().size() + workload.job().reduces().size()) / TASKS_A_WEIGHT;
+        int weight =
+                1 + (workload.job().maps().size() + workload.job().reduces().size()) / TASKS_A_WEIGHT;
         long effort = 0;
         while (tally.chanceOfFailure > 0 && tally.needsMore(sampling, effort)) {
             Trial trial = new Trial(workload, cluster, setup);

@@ -1,9 +1,9 @@
 package org.understudy.reliability.simulation;
 
-import org.understudy.core.piece.SetupCost;
 import static org.understudy.reliability.simulation.World.STEP_SECONDS;
 
 import org.understudy.core.piece.Range;
+import org.understudy.core.piece.SetupCost;
 
 /** A map at work on a range: a fixed cost and the job's set-up, then records at a wavering pace, then a sort that shows no progress. */
 final class Reading {

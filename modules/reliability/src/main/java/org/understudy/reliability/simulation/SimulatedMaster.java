@@ -104,7 +104,8 @@ final class SimulatedMaster {
     /** A task that is not divisible may have outside effects, so only proof of death ends it. */
     private void fenceOrHold(SimulatedWorker worker, boolean proven) {
         boolean repeatable = worker.wholeAttempt()
-                .map(attempt -> world.scenario.job().phase(attempt.task().kind()).divisible())
+                .map(attempt ->
+                        world.scenario.job().phase(attempt.task().kind()).divisible())
                 .orElse(true);
         if (proven || repeatable) {
             fence(worker, !worker.node.draining);
@@ -172,7 +173,9 @@ final class SimulatedMaster {
             World.Node node = world.node(dead.node());
             node.judgedDead = true;
             new ArrayList<>(world.workers.values())
-                    .stream().filter(worker -> worker.node == node).forEach(worker -> fenceOrHold(worker, dead.proven()));
+                    .stream()
+                            .filter(worker -> worker.node == node)
+                            .forEach(worker -> fenceOrHold(worker, dead.proven()));
             world.inbox.add(new Signal.NodeLost(node.name));
             hadoop.loseOutputsOn(node);
         } else if (finding instanceof Finding.NodeBack back) {

@@ -1,7 +1,5 @@
 package org.understudy.reliability.simulation;
 
-import java.util.Optional;
-import org.understudy.core.job.TaskKey;
 import static org.understudy.reliability.simulation.World.STEP_SECONDS;
 
 import java.time.Duration;
@@ -9,9 +7,11 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.understudy.core.job.AttemptKey;
+import org.understudy.core.job.TaskKey;
 import org.understudy.core.job.TaskKind;
 import org.understudy.core.job.WorkerName;
 import org.understudy.core.piece.Range;

@@ -28,7 +28,8 @@ class NoWorseThanStockTest {
         long halfAnHour = 30 * Scenarios.MAP_BYTES;
         Scenario scenario = Scenarios.clean().withJob(Scenarios.job(4, halfAnHour, true));
 
-        int pieces = mapPieces(Simulation.run(scenario.withFaults(COSTLY_SETUP), seed)).size();
+        int pieces = mapPieces(Simulation.run(scenario.withFaults(COSTLY_SETUP), seed))
+                .size();
 
         // Two hours of mapping pay for 18 set-ups, and each worker's last piece is a short one.
         assertThat(pieces).isBetween(12, 18 + 2 * 5);

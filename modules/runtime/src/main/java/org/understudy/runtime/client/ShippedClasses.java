@@ -97,7 +97,8 @@ final class ShippedClasses implements ClassTrust.Shipped {
     private void readJar(Path jar, Place place, Map<String, List<byte[]>> files) throws IOException {
         Predicate<String> wanted =
                 switch (place) {
-                    case JOB_JAR -> name -> isWanted(name.startsWith(CLASSES) ? name.substring(CLASSES.length()) : name);
+                    case JOB_JAR ->
+                        name -> isWanted(name.startsWith(CLASSES) ? name.substring(CLASSES.length()) : name);
                     case LIB -> name -> name.startsWith("lib/") && name.lastIndexOf('/') == 3 && isJar(name);
                     case CACHE -> this::isWanted;
                 };
@@ -131,7 +132,8 @@ final class ShippedClasses implements ClassTrust.Shipped {
             for (URI uri : StringUtils.stringToURI(job.getTrimmedStrings(key))) {
                 Path file = new Path(uri.getScheme(), uri.getAuthority(), uri.getPath());
                 if (file.getName().equals("*")) {
-                    for (FileStatus member : fileSystemOf(file).listStatus(file.getParent(), path -> isJar(path.getName()))) {
+                    for (FileStatus member :
+                            fileSystemOf(file).listStatus(file.getParent(), path -> isJar(path.getName()))) {
                         jars.add(member.getPath());
                     }
                 } else if (isJar(Objects.requireNonNullElse(uri.getFragment(), file.getName()))) {

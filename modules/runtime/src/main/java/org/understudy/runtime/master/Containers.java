@@ -144,7 +144,8 @@ final class Containers {
     private void granted(Container container) {
         hadoop.resourceManager().asks().seen(container);
         RemoteWorker worker = state.workers().add(container);
-        worker.extra = state.workers().startingForAttempts(worker.kind) > state.roster().waitingOf(worker.kind);
+        worker.extra = state.workers().startingForAttempts(worker.kind)
+                > state.roster().waitingOf(worker.kind);
         hosts.sawNode(worker.node);
         if (!director.isActive() || !hosts.isUsable(worker.node) || drains.covers(worker)) {
             worker.stopped.complete(null);
@@ -193,7 +194,6 @@ final class Containers {
         }
     }
 
-    
     private void killedFromOutside(RemoteWorker worker, String evidence, String diagnostics) {
         faults.probe(worker.node, result -> {
             RemoteWorker.Assignment work = worker.assignment;

@@ -325,7 +325,8 @@ final class Coordinator {
             state.workers().stillExiting(worker);
             return new Reply.Dismissed();
         }
-        boolean expectsWork = !heartbeat.reports().isEmpty() || heartbeat.activity().command() == 0;
+        boolean expectsWork =
+                !heartbeat.reports().isEmpty() || heartbeat.activity().command() == 0;
         CompletableFuture<Boolean> taken = loop.call(() -> {
             if (worker.inService()) {
                 faults.act(state.detector().heard(worker.name, loop.now()));

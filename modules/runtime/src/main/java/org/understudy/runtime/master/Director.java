@@ -1,6 +1,5 @@
 package org.understudy.runtime.master;
 
-import org.understudy.core.detect.FailoverTerms;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Optional;
@@ -14,6 +13,7 @@ import org.apache.hadoop.mapreduce.v2.app.job.event.JobDiagnosticsUpdateEvent;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.understudy.core.detect.FailoverTerms;
 import org.understudy.core.event.LifeEvent;
 import org.understudy.core.job.AttemptKey;
 import org.understudy.core.job.TaskKind;
@@ -268,7 +268,12 @@ final class Director {
     private void assign(
             RemoteWorker worker, Assignment.Kind kind, Roster.Started attempt, List<Long> pieces, Command command) {
         worker.assignment = new Assignment(
-                kind, attempt.key, pieces, worker.send(command), worker.ranJobCode, hadoop.loop().now());
+                kind,
+                attempt.key,
+                pieces,
+                worker.send(command),
+                worker.ranJobCode,
+                hadoop.loop().now());
         // Restoring one checkpoint only copies its file.
         boolean runsJobCode = kind != Assignment.Kind.ASSEMBLY || pieces.size() > 1;
         worker.ranJobCode |= runsJobCode;
@@ -315,8 +320,9 @@ final class Director {
     private void evict(RemoteWorker worker) {
         Assignment work = worker.assignment;
         Roster.Started attempt = work == null ? null : roster.started(work.attempt);
-        if (attempt == null || (!attempt.mayCommit && facts.mayRunTwice(attempt.key.task().kind()))) {
- lose(worker, "its node's notice is ending", false);
+        if (attempt == null
+                || (!attempt.mayCommit && facts.mayRunTwice(attempt.key.task().kind()))) {
+            lose(worker, "its node's notice is ending", false);
         }
     }
 

@@ -1,7 +1,5 @@
 package org.understudy.runtime.master;
 
-import java.util.Optional;
-import org.understudy.core.job.AttemptKey;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -14,6 +12,7 @@ import java.util.function.Consumer;
 import org.understudy.core.detect.Finding;
 import org.understudy.core.detect.ProbeResult;
 import org.understudy.core.event.FaultEvent;
+import org.understudy.core.job.AttemptKey;
 import org.understudy.core.job.NodeName;
 import org.understudy.core.schedule.Signal;
 import org.understudy.runtime.protocol.NodeProbe;

@@ -1,12 +1,12 @@
 package org.understudy.runtime.master;
 
-import org.understudy.core.job.TaskKind;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.understudy.core.detect.FailoverTerms;
 import org.understudy.core.event.FaultEvent;
+import org.understudy.core.job.TaskKind;
 import org.understudy.core.schedule.Signal;
 import org.understudy.runtime.store.Daemons;
 

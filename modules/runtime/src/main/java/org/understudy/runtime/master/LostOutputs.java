@@ -2,8 +2,6 @@ package org.understudy.runtime.master;
 
 import java.time.Duration;
 import java.time.Instant;
-import org.understudy.core.schedule.Signal;
-import org.understudy.core.job.TaskKey;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,7 +18,9 @@ import org.apache.hadoop.mapreduce.v2.api.records.TaskAttemptState;
 import org.apache.hadoop.mapreduce.v2.app.job.JobStateInternal;
 import org.understudy.core.event.FaultEvent;
 import org.understudy.core.job.NodeName;
+import org.understudy.core.job.TaskKey;
 import org.understudy.core.job.TaskKind;
+import org.understudy.core.schedule.Signal;
 import org.understudy.runtime.store.Daemons;
 import org.understudy.runtime.worker.OutputCheck;
 
@@ -134,7 +134,8 @@ final class LostOutputs {
         if (facts.mapsMayDiverge() && (state.attempts().anyReduceSucceeded() || anyReduceCannotStartAgain())) {
             return false;
         }
-        return mapsRepeatable || (facts.speculative(TaskKind.MAP) && state.scheduler().isSaving());
+        return mapsRepeatable
+                || (facts.speculative(TaskKind.MAP) && state.scheduler().isSaving());
     }
 
     private boolean anyReduceCannotStartAgain() {
@@ -145,7 +146,10 @@ final class LostOutputs {
     }
 
     private void reviewFallbacks(Set<NodeName> dead) {
-        fallbacks.keySet().removeIf(output -> !state.roster().hasSilentOutput(output.attempt().task()));
+        fallbacks
+                .keySet()
+                .removeIf(output ->
+                        !state.roster().hasSilentOutput(output.attempt().task()));
         Map.copyOf(fallbacks).forEach((output, since) -> {
             TaskKey map = output.attempt().task();
             if (state.detector().isProvenDead(output.node())

@@ -173,7 +173,8 @@ final class Master extends MRAppMaster {
                 succession(),
                 event -> context.getEventHandler().handle(event),
                 () -> Optional.ofNullable(coordinator).flatMap(Coordinator::jobEnding),
-                () -> new CommitPreparation(succession().folder(), () -> coordinator().deleteCheckpoints())
+                () -> new CommitPreparation(
+                                succession().folder(), () -> coordinator().deleteCheckpoints())
                         .run(() -> JobTotals.of((JobImpl) context.getJob(getJobId()))));
     }
 

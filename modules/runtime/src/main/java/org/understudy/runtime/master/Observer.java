@@ -221,7 +221,7 @@ final class Observer {
                 // With no task timeout the interval is 0, and then a task reports only as it changes phase.
                 Duration.ofMillis(interval > 0 ? interval : Integer.MAX_VALUE),
                 Arrays.stream(TaskKind.values()).filter(facts::repeatable).collect(Collectors.toSet()),
-Arrays.stream(TaskKind.values()).filter(facts::speculative).collect(Collectors.toSet()),
+                Arrays.stream(TaskKind.values()).filter(facts::speculative).collect(Collectors.toSet()),
                 facts.job().getTotalReduces());
     }
 }

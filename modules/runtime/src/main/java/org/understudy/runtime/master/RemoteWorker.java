@@ -101,7 +101,6 @@ final class RemoteWorker {
 
     volatile long exitingUntil;
 
-
     @Nullable
     Assignment assignment;
 

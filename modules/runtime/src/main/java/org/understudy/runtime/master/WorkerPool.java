@@ -1,11 +1,10 @@
 package org.understudy.runtime.master;
 
-import org.apache.hadoop.mapreduce.MRJobConfig;
-import org.understudy.core.job.TaskKind;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.yarn.api.records.Container;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -13,6 +12,7 @@ import org.slf4j.LoggerFactory;
 import org.understudy.core.detect.FaultDetector;
 import org.understudy.core.event.LifeEvent;
 import org.understudy.core.job.NodeName;
+import org.understudy.core.job.TaskKind;
 import org.understudy.core.job.WorkerName;
 
 /** The containers that the job holds, and the two ways in which it lets one go. */
@@ -35,7 +35,12 @@ final class WorkerPool {
     private final JobJournal journal;
     private final Duration exitTimeout;
 
-    WorkerPool(JobFacts facts, HadoopServices hadoop, WorkerLauncher launcher, FaultDetector detector, JobJournal journal) {
+    WorkerPool(
+            JobFacts facts,
+            HadoopServices hadoop,
+            WorkerLauncher launcher,
+            FaultDetector detector,
+            JobJournal journal) {
         this.loop = hadoop.loop();
         this.resourceManager = hadoop.resourceManager();
         this.launcher = launcher;

@@ -1,7 +1,5 @@
 package org.understudy.runtime.master;
 
-import java.time.Duration;
-import java.time.Instant;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
@@ -31,9 +29,8 @@ final class WorkerReports {
     private final Saves saves;
     private final Skew skew;
     private final boolean mapsMayDiverge;
-    
+
     private final Set<TaskKind> refused = EnumSet.noneOf(TaskKind.class);
-    
 
     WorkerReports(
             JobFacts facts,
@@ -41,7 +38,8 @@ final class WorkerReports {
             JobState state,
             Director director,
             Outcomes outcomes,
-            TaskFailures failures, Saves saves) {
+            TaskFailures failures,
+            Saves saves) {
         this.loop = loop;
         this.state = state;
         this.director = director;
@@ -51,7 +49,7 @@ final class WorkerReports {
         this.saves = saves;
         this.skew = new Skew(facts, state);
         this.mapsMayDiverge = facts.mapsMayDiverge();
-        }
+    }
 
     void take(RemoteWorker worker, Heartbeat heartbeat) {
         long number = heartbeat.reportsBefore();

@@ -1,7 +1,7 @@
 package org.understudy.runtime.protocol;
 
-import java.time.Duration;
 import java.io.Serializable;
+import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -85,7 +85,10 @@ public record Launch(Set<Fact> facts, int trustedClasses, boolean observed, Opti
 
     public static Launch fromArguments(String[] arguments) {
         return new Launch(
-                Stream.of(arguments).skip(FIRST_FACT_ARGUMENT).map(Fact::valueOf).collect(Collectors.toSet()),
+                Stream.of(arguments)
+                        .skip(FIRST_FACT_ARGUMENT)
+                        .map(Fact::valueOf)
+                        .collect(Collectors.toSet()),
                 Integer.parseInt(arguments[1]),
                 Boolean.parseBoolean(arguments[0]));
     }

@@ -10,7 +10,7 @@ public sealed interface Report extends Serializable {
     record PieceFinished(
             long end,
             Duration fixedCost,
- Duration setupCost,
+            Duration setupCost,
             Duration communication,
             Duration computation,
             Wire.Packed counters,

@@ -109,7 +109,8 @@ final class ClassFile {
         int at = constants[index] + 1;
         String value =
                 switch (tag) {
-                    case UTF8 -> operand(index, 0) + "'" + new String(bytes.array(), at + 2, operand(index, 0), ISO_8859_1);
+                    case UTF8 ->
+                        operand(index, 0) + "'" + new String(bytes.array(), at + 2, operand(index, 0), ISO_8859_1);
                     case INTEGER, FLOAT -> Integer.toString(bytes.getInt(at));
                     case LONG, DOUBLE -> Long.toString(bytes.getLong(at));
                     case CLASS, STRING, METHOD_TYPE -> describe(operand(index, 0));

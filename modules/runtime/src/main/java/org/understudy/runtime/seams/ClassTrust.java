@@ -34,7 +34,8 @@ public final class ClassTrust {
     private static final String HADOOP = "org/apache/hadoop/";
 
     /** Besides its superclasses and the classes nested with it, a class relies on these if its code names them. */
-    private static final Pattern RELIED_ON = Pattern.compile("examples/.*|(mapred|mapreduce|util)/.*(Reader|Writer|Format)");
+    private static final Pattern RELIED_ON =
+            Pattern.compile("examples/.*|(mapred|mapreduce|util)/.*(Reader|Writer|Format)");
 
     /** Even in the installed Hadoop's own jars, these need a fingerprint that we know. */
     private static final Pattern TASK_CODE = Pattern.compile(HADOOP + ".*(Mapper|Reducer|Partitioner)");

@@ -74,7 +74,8 @@ public final class Settings {
             "understudy.tasks.repeatable",
             ValueType.flag(),
             "false",
-            "Whether a silent task may be run again, although speculation is off or only one attempt is allowed.");
+            "Whether the job's tasks have no outside effects, so that a silent task or master may be replaced without"
+                    + " proof of its death.");
 
     public static final Setting<Boolean> CHECKPOINTS = declare(
             "understudy.checkpoint.enabled",

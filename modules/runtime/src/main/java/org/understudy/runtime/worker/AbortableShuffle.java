@@ -140,7 +140,8 @@ final class AbortableShuffle<K, V> implements ShuffleConsumerPlugin<K, V> {
     private MergeManager<K, V> merger(Context<K, V> reduce, FetchPlan plan) {
         // A combiner would run as often as memory happened to fill, and so move the records' positions.
         return new MergeManagerImpl<>(
-                reduce.getReduceId(), reduce.getJobConf(),
+                reduce.getReduceId(),
+                reduce.getJobConf(),
                 reduce.getLocalFS(),
                 reduce.getLocalDirAllocator(),
                 reduce.getReporter(),

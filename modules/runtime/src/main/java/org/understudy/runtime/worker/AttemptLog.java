@@ -1,11 +1,11 @@
 package org.understudy.runtime.worker;
 
-import org.jspecify.annotations.Nullable;
 import org.apache.hadoop.mapred.TaskAttemptID;
 import org.apache.hadoop.yarn.ContainerLogAppender;
 import org.apache.hadoop.yarn.ContainerRollingLogAppender;
 import org.apache.log4j.Appender;
 import org.apache.log4j.LogManager;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A log for each attempt in a JVM that works for several. The first has the container's {@code syslog}, as on stock

@@ -1,11 +1,11 @@
 package org.understudy.runtime.worker;
 
-import java.nio.charset.StandardCharsets;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.net.ConnectException;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -57,7 +57,8 @@ final class MasterLink implements Runnable {
             WorkerProtocol master,
             String worker,
             Supplier<Heartbeat.Activity> activity,
-            Consumer<Reply.Proceed> listener, Runnable onDismissal) {
+            Consumer<Reply.Proceed> listener,
+            Runnable onDismissal) {
         this.master = master;
         this.worker = worker;
         this.activity = activity;

@@ -144,7 +144,9 @@ final class PieceRun implements Work {
         // Before the offer, so that the master hears of the two in order.
         bench.master()
                 .accept(new Report.PieceFinished(
-                        input.end(), fixedCost.isNegative() ? Duration.ZERO : fixedCost, clock.setupCost(),
+                        input.end(),
+                        fixedCost.isNegative() ? Duration.ZERO : fixedCost,
+                        clock.setupCost(),
                         input.timeReading(),
                         computation.isNegative() ? Duration.ZERO : computation,
                         new Wire.Packed(umbilical.counters()),

@@ -1,7 +1,5 @@
 package org.understudy.runtime.worker;
 
-
-
 import java.io.IOException;
 import java.time.Duration;
 import org.understudy.core.piece.Range;

@@ -31,8 +31,9 @@ final class Stalls {
         long[] sorted = nanos.clone();
         Arrays.sort(sorted);
         long ordinary = sorted[sorted.length - COUNTED - 1];
-        Duration cost = Duration.ofNanos(
-                Arrays.stream(sorted).map(stall -> Math.max(0, stall - ordinary)).sum());
+        Duration cost = Duration.ofNanos(Arrays.stream(sorted)
+                .map(stall -> Math.max(0, stall - ordinary))
+                .sum());
         return cost.compareTo(NEGLIGIBLE) > 0 ? cost : Duration.ZERO;
     }
 }

@@ -1,7 +1,5 @@
 package org.understudy.runtime.worker;
 
-import java.util.concurrent.atomic.AtomicLong;
-import org.understudy.runtime.settings.Settings;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.URI;
@@ -10,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.mapred.FileInputFormat;
@@ -25,6 +24,7 @@ import org.understudy.runtime.protocol.Heartbeat;
 import org.understudy.runtime.protocol.Reply;
 import org.understudy.runtime.protocol.Report;
 import org.understudy.runtime.protocol.WorkerProtocol;
+import org.understudy.runtime.settings.Settings;
 import org.understudy.runtime.store.CheckpointStore;
 import org.understudy.runtime.store.Daemons;
 import org.understudy.runtime.store.DataNodeGuard;
@@ -37,7 +37,7 @@ final class Worker {
 
     private final TaskEnvironment environment;
     private final DataNodeGuard guard = new DataNodeGuard();
-    
+
     /** An empty element ends the work. */
     private final BlockingQueue<Optional<Numbered>> queue = new LinkedBlockingQueue<>();
 
@@ -67,7 +67,9 @@ final class Worker {
         fileSystems = fileSystemsOf(job);
         CheckpointStore store = CheckpointStore.open(job, guard);
         bench = new Workbench(
-                environment, countingProgress(umbilical), link::report,
+                environment,
+                countingProgress(umbilical),
+                link::report,
                 store,
                 new Saver(store, link::report),
                 new LocalPieces(job, environment.workerName()),
@@ -145,7 +147,8 @@ final class Worker {
         if (command instanceof Command.RunWhole whole) {
             return new WholeRun(whole, bench);
         } else if (command instanceof Command.RunPiece piece) {
-            boolean keepsToBudget = Settings.CHECKPOINT_INTERVAL.get(environment.job()).isEmpty();
+            boolean keepsToBudget =
+                    Settings.CHECKPOINT_INTERVAL.get(environment.job()).isEmpty();
             PieceClock clock = new PieceClock(piece.limit(), keepsToBudget, System::nanoTime);
             clockByPiece = Map.of(piece.piece(), clock);
             return new PieceRun(piece, clock, bench);
@@ -159,7 +162,9 @@ final class Worker {
 
     private Heartbeat.Activity activity() {
         Numbered now = current;
-        return now == null ? Heartbeat.Activity.IDLE : now.work().activity(now.command()).plusPulses(signsOfProgress.get());
+        return now == null
+                ? Heartbeat.Activity.IDLE
+                : now.work().activity(now.command()).plusPulses(signsOfProgress.get());
     }
 
     /** Tasks take their clients from Hadoop's cache. An earlier task may have closed the ones that were guarded. */

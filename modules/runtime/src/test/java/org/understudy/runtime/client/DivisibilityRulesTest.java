@@ -191,7 +191,9 @@ class DivisibilityRulesTest {
 
     @Test
     void everyListedClassIsKnownByItsBytes() throws ReflectiveOperationException {
-        assertThat(FingerprintTable.listedClasses()).isNotEmpty().allMatch(ClassTrust.of(job.getClassLoader())::isKnown);
+        assertThat(FingerprintTable.listedClasses())
+                .isNotEmpty()
+                .allMatch(ClassTrust.of(job.getClassLoader())::isKnown);
     }
 
     private static JobConf oldApiWordCount() {

@@ -22,7 +22,8 @@ class ProtectionTest {
     void aKnownJobGetsEverything() {
         assertThat(launch().facts()).containsExactlyInAnyOrder(Launch.Fact.values());
         assertThat(launch().observed()).isFalse();
-        assertThat(Launch.fromArguments(launch().toArguments().toArray(String[]::new))).isEqualTo(launch());
+        assertThat(Launch.fromArguments(launch().toArguments().toArray(String[]::new)))
+                .isEqualTo(launch());
         assertThat(line()).contains("checkpoints", "known to be safe").hasLineCount(1);
     }
 
@@ -40,8 +41,7 @@ class ProtectionTest {
         job.set("mapreduce.job.map.class", "com.example.Mine");
         assertThat(launch().mapDivisible()).isFalse();
         assertThat(launch().reducesCut()).isTrue();
-        assertThat(line())
-                .contains("saved map output", "com.example.Mine", "understudy.map.divisible=true");
+        assertThat(line()).contains("saved map output", "com.example.Mine", "understudy.map.divisible=true");
     }
 
     @ParameterizedTest

@@ -78,7 +78,8 @@ class SubmissionTest {
                 null);
 
         assertThat(MasterContainer.startsStockMaster(container)).isTrue();
-        MasterContainer.startOurMaster(container, new Launch(Set.of(Launch.Fact.MAPS_CUT), 5, false), jar, staged.conf());
+        MasterContainer.startOurMaster(
+                container, new Launch(Set.of(Launch.Fact.MAPS_CUT), 5, false), jar, staged.conf());
 
         assertThat(folder.resolve(Launch.JAR)).hasContent("12345");
         assertThat(jar.getVisibility()).isEqualTo(LocalResourceVisibility.APPLICATION);

@@ -45,7 +45,9 @@ class ContainerAsksTest {
 
         AllocateRequest read = answeredRequest();
 
-        assertThat(read.getAskList()).extracting(ResourceRequest::getNumContainers).containsExactly(2);
+        assertThat(read.getAskList())
+                .extracting(ResourceRequest::getNumContainers)
+                .containsExactly(2);
         assertThat(read.getResourceBlacklistRequest().getBlacklistAdditions()).containsExactly("barred");
         assertThat(answeredRequest().getAskList()).isEmpty();
     }

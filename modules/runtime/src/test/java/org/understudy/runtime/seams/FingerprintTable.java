@@ -30,7 +30,8 @@ public final class FingerprintTable {
                 add(release, table);
             }
         }
-        System.out.println("# The fingerprints of the listed classes under org/apache/hadoop/, and of those that they rely on.");
+        System.out.println(
+                "# The fingerprints of the listed classes under org/apache/hadoop/, and of those that they rely on.");
         System.out.println("# FingerprintTable prints this file. See docs/versions.md.");
         table.forEach((name, prints) ->
                 System.out.println(name.substring("org/apache/hadoop/".length()) + " " + String.join(" ", prints)));
@@ -39,7 +40,8 @@ public final class FingerprintTable {
     /** Every class that {@code KnownClasses} names. */
     public static Set<String> listedClasses() throws ReflectiveOperationException {
         Set<String> names = new TreeSet<>();
-        for (Field list : Class.forName("org.understudy.runtime.client.KnownClasses").getDeclaredFields()) {
+        for (Field list :
+                Class.forName("org.understudy.runtime.client.KnownClasses").getDeclaredFields()) {
             list.setAccessible(true);
             ((Set<?>) list.get(null)).forEach(name -> names.add((String) name));
         }

@@ -69,14 +69,16 @@ class MergeScratchTest {
 
         private static boolean isWritingAMergePass() {
             return StackWalker.getInstance()
-                            .walk(frames -> frames.anyMatch(frame -> frame.getMethodName().equals("writeFile")));
+                    .walk(frames ->
+                            frames.anyMatch(frame -> frame.getMethodName().equals("writeFile")));
         }
     }
 
     private LocalTasks.Output run(LocalTasks tasks, Range range) {
         try {
             JobConf conf = conf();
-            LocalTasks.Stock map = new LocalTasks.Stock(new MapTask("", attempt(TaskType.MAP), 0, split(conf), 1), conf);
+            LocalTasks.Stock map =
+                    new LocalTasks.Stock(new MapTask("", attempt(TaskType.MAP), 0, split(conf), 1), conf);
             tasks.restrict(map, range);
             return tasks.sortMap(map, false);
         } catch (Exception e) {
@@ -96,12 +98,16 @@ class MergeScratchTest {
     }
 
     private static List<Long> lineOffsets(int from, int to) {
-        return IntStream.range(from, to).mapToObj(line -> (long) line * LINE.length()).toList();
+        return IntStream.range(from, to)
+                .mapToObj(line -> (long) line * LINE.length())
+                .toList();
     }
 
     private JobSplit.TaskSplitIndex split(JobConf conf) throws IOException {
-        org.apache.hadoop.fs.Path file = new org.apache.hadoop.fs.Path(folder.resolve("split").toUri());
-        org.apache.hadoop.fs.Path input = new org.apache.hadoop.fs.Path(folder.resolve("input").toUri());
+        org.apache.hadoop.fs.Path file =
+                new org.apache.hadoop.fs.Path(folder.resolve("split").toUri());
+        org.apache.hadoop.fs.Path input =
+                new org.apache.hadoop.fs.Path(folder.resolve("input").toUri());
         try (FSDataOutputStream out = FileSystem.getLocal(conf).create(file)) {
             Text.writeString(out, FileSplit.class.getName());
             new FileSplit(input, 0, (long) LINES * LINE.length(), new String[0]).write(out);
