@@ -23,16 +23,15 @@ final class Cursor<R extends Closeable> implements Closeable {
     private static final int RUN_UP_GROWTH = 8;
 
     private final Member member;
-    private final Readers<R> readers;
     private final R reader;
     private final ReaderInternals internals;
     private @Nullable Landmarks landmarks;
     private long position = -1;
+    private long previousPosition = -1;
     private boolean exhausted;
 
     private Cursor(Member member, long skippedBytes, Readers<R> readers) throws IOException {
         this.member = member;
-        this.readers = readers;
         this.reader = readers.open(member.rest(skippedBytes));
         this.internals = new ReaderInternals(reader, member.packing() != Member.Packing.PLAIN);
     }
@@ -45,8 +44,8 @@ final class Cursor<R extends Closeable> implements Closeable {
             Cursor<R> cursor = null;
             try {
                 cursor = new Cursor<>(member, distance - runUp, readers);
-                if (cursor.pass() && cursor.position() < target) {
-                    return cursor.passTo(target);
+                if (cursor.pass(readers) && cursor.position() < target) {
+                    return cursor.passTo(target, readers);
                 }
                 cursor.close();
             } catch (IOException | RuntimeException e) {
@@ -56,7 +55,7 @@ final class Cursor<R extends Closeable> implements Closeable {
                 break;
             }
         }
-        return new Cursor<>(member, 0, readers).passTo(target);
+        return new Cursor<>(member, 0, readers).passTo(target, readers);
     }
 
     /** The same with the right offsets, counted on from the nearest landmark. */
@@ -68,7 +67,12 @@ final class Cursor<R extends Closeable> implements Closeable {
             cursor.internals.setOffset(nearest.get().offset());
         }
         cursor.landmarks = landmarks;
-        return cursor.passTo(target);
+        return cursor.passTo(target, readers);
+    }
+
+    /** Whether it has read no record from {@code target} on, and is near enough to be the quickest way there. */
+    boolean leadsTo(Member wanted, long target) {
+        return member.equals(wanted) && previousPosition < target && target - position <= LONGEST_FIRST_RUN_UP;
     }
 
     R reader() {
@@ -89,6 +93,9 @@ final class Cursor<R extends Closeable> implements Closeable {
         if (now > position && landmarks != null) {
             landmarks.note(member, new Landmark(now, internals.offset()));
         }
+        if (now > position) {
+            previousPosition = position;
+        }
         position = now;
         return now;
     }
@@ -98,10 +105,11 @@ final class Cursor<R extends Closeable> implements Closeable {
         reader.close();
     }
 
-    private Cursor<R> passTo(long target) throws IOException {
+    /** A cursor outlives its piece, so it must not hold {@code readers}, which leads to the piece's sort buffer. */
+    Cursor<R> passTo(long target, Readers<R> readers) throws IOException {
         try {
             while (!exhausted && position() < target) {
-                exhausted = !pass();
+                exhausted = !pass(readers);
             }
             return this;
         } catch (IOException | RuntimeException e) {
@@ -110,7 +118,7 @@ final class Cursor<R extends Closeable> implements Closeable {
         }
     }
 
-    private boolean pass() throws IOException {
+    private boolean pass(Readers<R> readers) throws IOException {
         return readers.pass(reader, (key, value) -> {});
     }
 }

@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.io.IOUtils;
 import org.apache.hadoop.io.compress.BZip2Codec;
 import org.apache.hadoop.io.compress.CompressionCodec;
 import org.apache.hadoop.io.compress.CompressionCodecFactory;
@@ -40,19 +41,17 @@ public final class InputCuts {
             "org.understudy.cli.wordcount.WordMapper");
 
     private final JobConf job;
-    private final Landmarks landmarks;
     private final String formatName;
     private final Optional<Format> listed;
     private final boolean offsetsSeen;
     private final Map<Packing, Optional<String>> probed = new EnumMap<>(Packing.class);
     private @Nullable CompressionCodecFactory codecs;
 
-    private InputCuts(JobConf job, Landmarks landmarks) {
+    private InputCuts(JobConf job) {
         boolean newApi = job.getUseNewMapper();
         Class<?> byDefault = newApi ? TextInputFormat.class : org.apache.hadoop.mapred.TextInputFormat.class;
         String mapper = job.getTrimmed(newApi ? MRJobConfig.MAP_CLASS_ATTR : "mapred.mapper.class", "");
         this.job = job;
-        this.landmarks = landmarks;
         this.formatName = job.getTrimmed(formatKey(job), byDefault.getName());
         this.listed = Format.named(formatName, newApi);
         this.offsetsSeen =
@@ -62,11 +61,7 @@ public final class InputCuts {
 
     /** For the input format that the configuration names at this moment. */
     public static InputCuts of(JobConf job) {
-        return of(job, new Landmarks());
-    }
-
-    public static InputCuts of(JobConf job, Landmarks landmarks) {
-        return new InputCuts(job, landmarks);
+        return new InputCuts(job);
     }
 
     /** The setting that names the job's input format. */
@@ -117,14 +112,18 @@ public final class InputCuts {
     }
 
     /** To be initialized with the whole split. */
-    public <K, V> RecordReader<K, V> newApiReader(Claims claims) {
-        return new NewApiPiece<>(this, claims);
+    public <K, V> RecordReader<K, V> newApiReader(Claims claims, PieceSource source) {
+        return new NewApiPiece<>(this, claims, source);
     }
 
     public <K, V> org.apache.hadoop.mapred.RecordReader<K, V> oldApiReader(
-            Claims claims, org.apache.hadoop.mapred.InputSplit whole, JobConf conf, Reporter reporter)
+            Claims claims,
+            PieceSource source,
+            org.apache.hadoop.mapred.InputSplit whole,
+            JobConf conf,
+            Reporter reporter)
             throws IOException {
-        return new OldApiPiece<>(this, claims, (InputSplit) whole, conf, reporter);
+        return new OldApiPiece<>(this, claims, source, (InputSplit) whole, conf, reporter);
     }
 
     Format format() {
@@ -149,14 +148,27 @@ public final class InputCuts {
     }
 
     <R extends Closeable> PieceRecords<R> records(
-            InputSplit split, Claims claims, Readers<R> readers, Configuration task) throws IOException {
+            InputSplit split, Claims claims, PieceSource source, Readers<R> readers, Configuration task)
+            throws IOException {
         return new PieceRecords<>(
                 members(split),
                 claims,
-                (member, target) -> countsOffsets(member)
-                        ? Cursor.counting(target, member, readers, landmarks)
-                        : Cursor.at(target, member, readers),
+                source,
+                (member, target) -> cursor(source.enter(member, task), target, source, readers),
                 member -> announce(member, task));
+    }
+
+    @SuppressWarnings("unchecked") // All pieces of a task have readers of one class.
+    private <R extends Closeable> Cursor<R> cursor(Member member, long target, PieceSource source, Readers<R> readers)
+            throws IOException {
+        Cursor<R> kept = (Cursor<R>) source.takeCursor();
+        if (kept != null && kept.leadsTo(member, target)) {
+            return kept.passTo(target, readers);
+        }
+        IOUtils.closeStream(kept);
+        return countsOffsets(member)
+                ? Cursor.counting(target, member, readers, source.landmarks())
+                : Cursor.at(target, member, readers);
     }
 
     /** As Hadoop's reader of combined splits does. */

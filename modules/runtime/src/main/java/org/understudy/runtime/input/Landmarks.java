@@ -8,7 +8,7 @@ import java.util.TreeMap;
 
 /**
  * The keys at which the bzip2 blocks that were read here begin. Such a key counts the text since the start of the
- * split, so without a landmark a piece must decompress all that lies before it. One of these serves one job.
+ * split, so without a landmark a piece must decompress all that lies before it. They hold for one version of a file.
  */
 public final class Landmarks {
     private static final int MOST_MEMBERS = 64;

@@ -44,17 +44,19 @@ final class NewApiPiece<K, V> extends RecordReader<K, V> {
 
     private final InputCuts cuts;
     private final Claims claims;
+    private final PieceSource source;
     private @Nullable PieceRecords<RecordReader<K, V>> records;
 
-    NewApiPiece(InputCuts cuts, Claims claims) {
+    NewApiPiece(InputCuts cuts, Claims claims, PieceSource source) {
         this.cuts = cuts;
         this.claims = claims;
+        this.source = source;
     }
 
     @Override
     public void initialize(InputSplit split, TaskAttemptContext context) throws IOException {
         InputFormat<K, V> format = cuts.newFileFormat(context.getConfiguration());
-        records = cuts.records(split, claims, new StockReaders<>(format, context), context.getConfiguration());
+        records = cuts.records(split, claims, source, new StockReaders<>(format, context), context.getConfiguration());
     }
 
     @Override

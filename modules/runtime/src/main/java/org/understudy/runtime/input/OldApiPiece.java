@@ -8,6 +8,7 @@ import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapred.RecordReader;
 import org.apache.hadoop.mapred.Reporter;
 import org.apache.hadoop.mapreduce.InputSplit;
+import org.jspecify.annotations.Nullable;
 
 /** A piece's records, for a mapper of the {@code mapred} API. */
 final class OldApiPiece<K, V> implements RecordReader<K, V> {
@@ -32,17 +33,17 @@ final class OldApiPiece<K, V> implements RecordReader<K, V> {
         }
     }
 
-    /** As in an uncut task, the split's first file decides the classes of keys and values. It is closed. */
-    private final RecordReader<K, V> first;
+    /** The first reader of the piece decides the classes of keys and values. With none, there are no records. */
+    private final @Nullable RecordReader<K, V> first;
 
     private final PieceRecords<RecordReader<K, V>> records;
 
-    OldApiPiece(InputCuts cuts, Claims claims, InputSplit split, JobConf conf, Reporter reporter) throws IOException {
+    OldApiPiece(InputCuts cuts, Claims claims, PieceSource source, InputSplit split, JobConf conf, Reporter reporter)
+            throws IOException {
         InputFormat<K, V> format = cuts.newFileFormat(conf);
         StockReaders<K, V> readers = new StockReaders<>(format, conf, reporter);
-        this.first = readers.open(cuts.members(split).get(0).rest(0));
-        first.close();
-        this.records = cuts.records(split, claims, readers, conf);
+        this.records = cuts.records(split, claims, source, readers, conf);
+        this.first = records.reader();
     }
 
     @Override
@@ -51,13 +52,13 @@ final class OldApiPiece<K, V> implements RecordReader<K, V> {
     }
 
     @Override
-    public K createKey() {
-        return first.createKey();
+    public @Nullable K createKey() {
+        return first == null ? null : first.createKey();
     }
 
     @Override
-    public V createValue() {
-        return first.createValue();
+    public @Nullable V createValue() {
+        return first == null ? null : first.createValue();
     }
 
     @Override

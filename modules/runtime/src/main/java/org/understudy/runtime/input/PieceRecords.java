@@ -19,6 +19,7 @@ final class PieceRecords<R extends Closeable> implements Closeable {
 
     private final List<Member> members;
     private final Claims claims;
+    private final PieceSource source;
     private final Opener<R> opener;
     private final Consumer<Member> announcer;
     private @Nullable Cursor<R> cursor;
@@ -30,30 +31,35 @@ final class PieceRecords<R extends Closeable> implements Closeable {
      * {@code announcer} hears of the member that an uncut task would be in: the first before any record, each record's
      * own, and the last after them all.
      */
-    PieceRecords(List<Member> members, Claims claims, Opener<R> opener, Consumer<Member> announcer) throws IOException {
+    PieceRecords(List<Member> members, Claims claims, PieceSource source, Opener<R> opener, Consumer<Member> announcer)
+            throws IOException {
         this.members = members;
         this.claims = claims;
+        this.source = source;
         this.opener = opener;
         this.announcer = announcer;
         announce(0);
-        openNextMember();
+        try {
+            openNextMember();
+        } catch (IOException | RuntimeException e) {
+            if (source.isAvailable()) {
+                throw e;
+            }
+        }
     }
 
     boolean next(Step<R> step) throws IOException {
         return claims.during(() -> {
-            while (cursor != null) {
-                Cursor<R> current = cursor;
-                if (!current.isExhausted()) {
-                    position = current.position();
-                    if (!claims.claim(position)) {
-                        break;
-                    }
-                    if (step.next(current.reader())) {
-                        announce(index);
-                        return true;
-                    }
+            try {
+                // A codec may take a failed read for the end of its data, and give part of a record.
+                if (read(step) && source.isAvailable()) {
+                    announce(index);
+                    return true;
                 }
-                openNextMember();
+            } catch (IOException | RuntimeException e) {
+                if (source.isAvailable()) {
+                    throw e;
+                }
             }
             close();
             announce(members.size() - 1);
@@ -79,6 +85,37 @@ final class PieceRecords<R extends Closeable> implements Closeable {
 
     @Override
     public void close() throws IOException {
+        try {
+            closeCursor();
+        } finally {
+            if (!source.hasEnded()) {
+                source.end();
+            }
+        }
+    }
+
+    private boolean read(Step<R> step) throws IOException {
+        while (cursor != null) {
+            Cursor<R> current = cursor;
+            if (!current.isExhausted()) {
+                position = current.position();
+                if (!claims.claim(position)) {
+                    if (source.isAvailable()) {
+                        cursor = null;
+                        source.keep(current);
+                    }
+                    return false;
+                }
+                if (step.next(current.reader())) {
+                    return true;
+                }
+            }
+            openNextMember();
+        }
+        return false;
+    }
+
+    private void closeCursor() throws IOException {
         Cursor<R> open = cursor;
         cursor = null;
         if (open != null) {
@@ -87,8 +124,8 @@ final class PieceRecords<R extends Closeable> implements Closeable {
     }
 
     private void openNextMember() throws IOException {
-        close();
-        while (cursor == null && ++index < members.size()) {
+        closeCursor();
+        while (cursor == null && source.isAvailable() && ++index < members.size()) {
             if (members.get(index).last() >= claims.start()) {
                 cursor = opener.open(members.get(index), claims.start());
             }

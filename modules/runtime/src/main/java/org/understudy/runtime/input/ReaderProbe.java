@@ -91,9 +91,11 @@ final class ReaderProbe {
         List<String> uncut = List.copyOf(records);
         records.clear();
         edges.add(split.getLength());
+        Landmarks landmarks = new Landmarks();
         long start = 0;
         for (long end : edges.subSet(1L, split.getLength() + 1)) {
-            try (PieceRecords<R> piece = cuts.records(split, Claims.of(new Range(start, end)), readers, conf)) {
+            try (PieceRecords<R> piece =
+                    cuts.records(split, Claims.of(new Range(start, end)), new PieceSource(landmarks), readers, conf)) {
                 drain(() -> piece.next(reader -> readers.pass(reader, note)));
             }
             start = end;

@@ -26,6 +26,7 @@ import org.understudy.core.piece.Piece;
 import org.understudy.core.piece.Range;
 import org.understudy.runtime.client.Stitching;
 import org.understudy.runtime.protocol.Checkpoint;
+import org.understudy.runtime.protocol.FileVersion;
 import org.understudy.runtime.protocol.LedgerEntry;
 import org.understudy.runtime.store.CheckpointStore;
 import org.understudy.runtime.store.Daemons;
@@ -91,15 +92,19 @@ final class DurableLedger {
         }
         // YARN replaces even a job's only master if it was preempted, and each master has a spill key of its own.
         Set<String> readable = CryptoUtils.isEncryptedSpillEnabled(facts.conf()) ? Set.of() : present.keySet();
-        List<LedgerEntry> adopted = files.read(readable).stream()
-                .filter(entry -> isWhole(entry.checkpoint(), present))
-                .filter(entry -> state.scheduler()
-                        .adopt(
-                                entry.taskKey(),
-                                entry.piece(),
-                                new Range(entry.start(), entry.end()),
-                                entry.partition()))
-                .toList();
+        List<LedgerEntry> adopted = new ArrayList<>();
+        Map<TaskKey, Map<Integer, FileVersion>> versions = new HashMap<>();
+        for (LedgerEntry entry : files.read(readable)) {
+            // A task that started again on a changed file has entries of both versions, and the newest decides.
+            Map<Integer, FileVersion> known = versions.computeIfAbsent(entry.taskKey(), task -> new HashMap<>());
+            Range range = new Range(entry.start(), entry.end());
+            if (isWhole(entry.checkpoint(), present)
+                    && InputChecks.agree(known, entry.files())
+                    && state.scheduler().adopt(entry.taskKey(), entry.piece(), range, entry.partition())) {
+                adopted.add(entry);
+                known.putAll(entry.files());
+            }
+        }
         adopted.forEach(state.results()::saved);
         Set<String> used =
                 adopted.stream().map(entry -> entry.checkpoint().file()).collect(Collectors.toSet());

@@ -16,17 +16,24 @@ import org.understudy.core.job.TaskKey;
 import org.understudy.core.job.TaskKind;
 import org.understudy.core.piece.Partition;
 import org.understudy.core.piece.Piece;
+import org.understudy.runtime.input.FileVersions;
 import org.understudy.runtime.protocol.Checkpoint;
 import org.understudy.runtime.protocol.Command;
+import org.understudy.runtime.protocol.FileVersion;
 import org.understudy.runtime.protocol.LedgerEntry;
 import org.understudy.runtime.protocol.MapDigest;
+import org.understudy.runtime.protocol.OutputDigest;
 import org.understudy.runtime.protocol.Wire;
 
 /** Each finished piece's counters and checkpoint, and the files that hold those. Only on the loop. */
 final class PieceResults {
     private static final class OfTask {
         final Map<Long, Wire.Packed> counters = new HashMap<>();
-        final Map<Long, Long> digests = new HashMap<>();
+        final Map<Long, MapDigest> digests = new HashMap<>();
+
+        /** A running piece has these too. */
+        final Map<Long, Map<Integer, FileVersion>> versions = new HashMap<>();
+
         final Map<Long, LedgerEntry> saved = new LinkedHashMap<>();
 
         /** One stays here, though no piece is in it any more, until it is let go. */
@@ -39,7 +46,25 @@ final class PieceResults {
 
     private final CheckpointFiles files = new CheckpointFiles();
 
-    void finished(TaskKey task, long piece, Wire.Packed counters, long digest) {
+    void read(TaskKey task, long piece, Map<Integer, FileVersion> versions) {
+        of(task).versions.put(piece, versions);
+    }
+
+    /** Gives the versions of the files that these pieces have read, by file number. */
+    Map<Integer, FileVersion> versions(TaskKey task, List<Long> pieces) {
+        Map<Integer, FileVersion> all = new HashMap<>();
+        OfTask results = tasks.get(task);
+        if (results != null) {
+            pieces.forEach(piece -> all.putAll(results.versions.getOrDefault(piece, Map.of())));
+        }
+        return all;
+    }
+
+    void finished(TaskKey task, long piece, Wire.Packed counters, OutputDigest output) {
+        finished(task, piece, counters, new MapDigest(MapDigest.UNKNOWN_INPUT, output, false));
+    }
+
+    private void finished(TaskKey task, long piece, Wire.Packed counters, MapDigest digest) {
         of(task).digests.put(piece, digest);
         of(task).counters.put(piece, counters);
         taskOfUnsaved.put(piece, task);
@@ -52,7 +77,7 @@ final class PieceResults {
                 attempt.task(),
                 piece,
                 new Wire.Packed(attempts.counters(attempt)),
-                attempts.digest(attempt).map(MapDigest::sum).orElse(0L));
+                attempts.digest(attempt).orElse(MapDigest.NONE));
     }
 
     /** Null for a piece that is saved already, or forgotten. */
@@ -73,13 +98,15 @@ final class PieceResults {
                 input.fingerprint(),
                 checkpoint,
                 Objects.requireNonNull(of(task).counters.get(piece.id())),
-                digest(task, List.of(piece.id())));
+                digest(task, List.of(piece.id())),
+                versions(task, List.of(piece.id())));
     }
 
     /** Also for a piece that has moved to another file. */
     void saved(LedgerEntry entry) {
         OfTask results = of(entry.taskKey());
         results.digests.put(entry.piece(), entry.digest());
+        results.versions.put(entry.piece(), entry.files());
         results.counters.put(entry.piece(), entry.counters());
         results.saved.put(entry.piece(), entry);
         taskOfUnsaved.remove(entry.piece());
@@ -96,6 +123,7 @@ final class PieceResults {
                 .forEach(taskOfUnsaved::remove);
         results.counters.keySet().retainAll(pieces);
         results.digests.keySet().retainAll(pieces);
+        results.versions.keySet().retainAll(pieces);
         results.saved.keySet().retainAll(pieces);
         Set<String> used = filesInUse(task).keySet();
         List<String> unused = new ArrayList<>();
@@ -107,7 +135,7 @@ final class PieceResults {
                 }
             }
         }
-        if (results.counters.isEmpty()) {
+        if (results.counters.isEmpty() && results.versions.isEmpty()) {
             tasks.remove(task);
         }
         return unused;
@@ -149,10 +177,18 @@ final class PieceResults {
         return files.count();
     }
 
-    long digest(TaskKey task, List<Long> pieces) {
-        return pieces.stream()
-                .mapToLong(piece -> of(task).digests.getOrDefault(piece, 0L))
-                .sum();
+    /** Joins the digests of consecutive pieces. The output of a whole attempt is one piece, and has its own. */
+    MapDigest digest(TaskKey task, List<Long> pieces) {
+        List<MapDigest> parts = pieces.stream()
+                .map(piece -> of(task).digests.getOrDefault(piece, MapDigest.NONE))
+                .toList();
+        Map<Integer, FileVersion> versions = versions(task, pieces);
+        if (parts.size() == 1 && versions.isEmpty()) {
+            return parts.get(0);
+        }
+        OutputDigest output =
+                parts.stream().map(MapDigest::output).reduce(OutputDigest::then).orElse(OutputDigest.NONE);
+        return new MapDigest(FileVersions.hash(versions), output, parts.size() > 1);
     }
 
     List<Command.Part> parts(TaskKey task, List<Long> pieces) {

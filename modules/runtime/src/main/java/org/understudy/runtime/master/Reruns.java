@@ -11,6 +11,7 @@ import org.apache.hadoop.mapreduce.jobhistory.JobHistoryParser.TaskInfo;
 import org.apache.hadoop.mapreduce.v2.api.records.TaskAttemptState;
 import org.apache.hadoop.mapreduce.v2.api.records.TaskId;
 import org.apache.hadoop.mapreduce.v2.api.records.TaskType;
+import org.jspecify.annotations.Nullable;
 import org.understudy.core.job.AttemptKey;
 import org.understudy.core.job.TaskKey;
 import org.understudy.core.job.TaskKind;
@@ -28,15 +29,16 @@ final class Reruns {
         record Accept(List<AttemptKey> staleReaders) implements Ruling {}
 
         /**
-         * It differs from the run before, or that is not known, and a deterministic map could be the cause: one that
-         * combines in the mapper writes other records when it is cut elsewhere. Two runs without cuts will tell.
+         * It differs from the run before, and a deterministic map could be the cause: one that combines in the mapper
+         * writes other records when it is cut elsewhere. A run without cuts will tell.
          */
         record RunUncut() implements Ruling {}
 
         record FailJob(String reason) implements Ruling {}
     }
 
-    private record Run(AttemptKey attempt, MapDigest digest) {}
+    /** {@code attempt} is null for a run that only the history of an earlier master has. */
+    private record Run(@Nullable AttemptKey attempt, MapDigest digest) {}
 
     static final Ruling ACCEPT = new Ruling.Accept(List.of());
 
@@ -47,13 +49,12 @@ final class Reruns {
     /** For each map whose output was given up, the reduce attempts that had started by then. */
     private final Map<TaskKey, Set<AttemptKey>> readers = new HashMap<>();
 
-    /** Such reduces have read every map, also one that the last master was running again as it died. */
-    private final boolean inheritsReduces;
+    /** Whether reduces of an earlier master may have used a run of which no digest is left. */
+    private final boolean digestsAreLost;
 
     Reruns(JobFacts facts, JobState state, Map<TaskId, TaskInfo> recovered) {
         this.facts = facts;
         this.state = state;
-        this.inheritsReduces = recovered.keySet().stream().anyMatch(task -> task.getTaskType() == TaskType.REDUCE);
         for (TaskInfo task : recovered.values()) {
             TaskAttemptInfo winner = task.getAllTaskAttempts().get(task.getSuccessfulAttemptId());
             if (winner != null) {
@@ -62,6 +63,20 @@ final class Reruns {
                         .ifPresent(digest -> latest.put(attempt.task(), new Run(attempt, digest)));
             }
         }
+        // A recovered reduce has read every map, also one that the last master was running again as it died.
+        boolean inheritsReduces = recovered.keySet().stream().anyMatch(task -> task.getTaskType() == TaskType.REDUCE);
+        EarlierDigests earlier = areCompared(facts)
+                        && inheritsReduces
+                        && latest.size() < facts.job().getTotalMaps()
+                ? EarlierDigests.read(facts)
+                : EarlierDigests.NONE;
+        earlier.byMap().forEach((map, digest) -> latest.putIfAbsent(map, new Run(null, digest)));
+        this.digestsAreLost = !earlier.complete();
+    }
+
+    /** Even a deterministic map's runs are compared, as its input may change. A single reduce reads only one run. */
+    static boolean areCompared(JobFacts facts) {
+        return facts.conf().getNumReduceTasks() > 1;
     }
 
     /** Gives the reduce attempts to kill. */
@@ -83,16 +98,18 @@ final class Reruns {
     Ruling judge(AttemptKey attempt, MapDigest digest) {
         TaskKey map = attempt.task();
         Run before = latest.get(map);
-        if (before != null && state.attempts().outcome(before.attempt()) == TaskAttemptState.SUCCEEDED) {
+        AttemptKey served = before == null ? null : before.attempt();
+        if (served != null && state.attempts().outcome(served) == TaskAttemptState.SUCCEEDED) {
             // A copy that came second, whose output is never served.
             return ACCEPT;
         }
-        Ruling ruling;
-        if (before == null) {
-            ruling = inheritsReduces && outputIsAwaited() ? new Ruling.RunUncut() : ACCEPT;
-        } else {
-            ruling = before.digest().sum() == digest.sum() ? ACCEPT : onDifference(map, before.digest(), digest);
+        if (before == null && digestsAreLost && outputIsAwaited()) {
+            return new Ruling.FailJob(map + " ran again after a reduce had used it, and the job's history, which says"
+                    + " what it gave then, cannot be read, so the result could lose or double records");
         }
+        Ruling ruling = before == null || before.digest().agreesWith(digest)
+                ? ACCEPT
+                : onDifference(map, before.digest(), digest);
         MapDigest baseline = before == null ? digest : baseline(before.digest(), digest, ruling);
         latest.put(map, new Run(attempt, baseline));
         if (ruling instanceof Ruling.Accept) {
@@ -101,10 +118,27 @@ final class Reruns {
         return ruling;
     }
 
-    /** What the next run is compared with. An uncut run stays that until a different one is accepted. */
+    /** Gives what the next run is compared with: the run that the reduces have, or an uncut one that stands for it. */
     static MapDigest baseline(MapDigest before, MapDigest now, Ruling ruling) {
-        boolean replaced = ruling instanceof Ruling.Accept && now.sum() != before.sum();
-        return before.cut() || replaced ? now : before;
+        if (ruling instanceof Ruling.Accept) {
+            return before.cut() || !before.agreesWith(now) ? now : before;
+        }
+        return ruling instanceof Ruling.RunUncut && !now.cut() ? now : before;
+    }
+
+    /** Rules on a run that differs from one that a reduce has used for good. */
+    static Ruling onConflict(TaskKey map, MapDigest used, MapDigest now) {
+        boolean cutsMayExplainIt = used.cut() && used.output().heldBack() && used.provesSameInput(now);
+        if (now.cut() || cutsMayExplainIt) {
+            return new Ruling.RunUncut();
+        }
+        String danger =
+                ", and its output was lost after a reduce had used it, so the result could lose or double records";
+        if (used.input() != now.input()) {
+            return new Ruling.FailJob("the input of " + map + " has changed" + danger);
+        }
+        return new Ruling.FailJob(map + " gives other records each time that it runs" + danger
+                + ". If each record goes to the same reduce in every run, set understudy.map.deterministic=true");
     }
 
     private Ruling onDifference(TaskKey map, MapDigest before, MapDigest now) {
@@ -112,12 +146,7 @@ final class Reruns {
         if (!anyIsBeyondRecall(earlier) || !outputIsAwaited()) {
             return new Ruling.Accept(running(earlier));
         }
-        if (before.cut() || now.cut()) {
-            return new Ruling.RunUncut();
-        }
-        return new Ruling.FailJob(map + " gives other records each time that it runs, and its output was lost after a"
-                + " reduce had used it, so the result could lose or double records. If each record goes to the same"
-                + " reduce in every run, set understudy.map.deterministic=true");
+        return onConflict(map, before, now);
     }
 
     private boolean outputIsAwaited() {

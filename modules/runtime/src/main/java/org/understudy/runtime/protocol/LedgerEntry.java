@@ -1,6 +1,7 @@
 package org.understudy.runtime.protocol;
 
 import java.io.Serializable;
+import java.util.Map;
 import java.util.Optional;
 import org.understudy.core.job.TaskKey;
 import org.understudy.core.piece.Partition;
@@ -9,6 +10,7 @@ import org.understudy.core.piece.Partition;
  * All that another master needs to take up one checkpoint.
  *
  * @param partitionBytes with {@code fingerprint}, the input of a reduce's piece; both are 0 for a map's
+ * @param files the versions that a map's piece read, by file number
  */
 public record LedgerEntry(
         boolean map,
@@ -20,7 +22,8 @@ public record LedgerEntry(
         long fingerprint,
         Checkpoint checkpoint,
         Wire.Packed counters,
-        long digest)
+        MapDigest digest,
+        Map<Integer, FileVersion> files)
         implements Serializable {
     public TaskKey taskKey() {
         return map ? TaskKey.map(task) : TaskKey.reduce(task);
@@ -31,6 +34,7 @@ public record LedgerEntry(
     }
 
     public LedgerEntry at(Checkpoint moved) {
-        return new LedgerEntry(map, task, piece, start, end, partitionBytes, fingerprint, moved, counters, digest);
+        return new LedgerEntry(
+                map, task, piece, start, end, partitionBytes, fingerprint, moved, counters, digest, files);
     }
 }

@@ -1,5 +1,6 @@
 package org.understudy.runtime.protocol;
 
+import java.io.Serializable;
 import java.util.HexFormat;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -7,28 +8,57 @@ import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
 
 /**
- * What one run of a map sent to each reduce, before any combiner. It is written at the end of the attempt's status
- * line, which Hadoop's history keeps with the attempt's success and gives to the next master. A counter would do too,
- * but would fail a job that is at Hadoop's limit on counters.
+ * What one run of a map read, and what it sent to each reduce. It is written at the end of the attempt's status line,
+ * which Hadoop's history keeps with the attempt's success and gives to the next master. A counter would do too, but
+ * would fail a job that is at Hadoop's limit on counters.
  *
- * @param sum of a hash of each record and its partition, so neither their order nor their pieces show in it
+ * @param input a hash of the versions of the split's files, or {@link #UNKNOWN_INPUT}
  * @param cut whether the map ran as more than one piece
  */
-public record MapDigest(long sum, boolean cut) {
-    private static final Pattern STAMP = Pattern.compile(" \\[digest ([0-9a-f]{16})(, cut)?]\\z");
+public record MapDigest(long input, OutputDigest output, boolean cut) implements Serializable {
+    /** For a split that does not name its files. */
+    public static final long UNKNOWN_INPUT = 0;
+
+    public static final MapDigest NONE = new MapDigest(UNKNOWN_INPUT, OutputDigest.NONE, false);
+
+    private static final Pattern STAMP =
+            Pattern.compile(" \\[digest" + " ([0-9a-f]{1,16})".repeat(4) + "( complete)?( held)?( cut)?]\\z");
 
     /** Hadoop cuts a status line off at 1,024 characters. */
-    private static final int LONGEST_OWN_STATUS = 990;
+    private static final int LONGEST_OWN_STATUS = 920;
 
     public static Optional<MapDigest> in(String status) {
         Matcher stamp = STAMP.matcher(status);
-        return stamp.find()
-                ? Optional.of(new MapDigest(HexFormat.fromHexDigitsToLong(stamp.group(1)), stamp.group(2) != null))
-                : Optional.empty();
+        if (!stamp.find()) {
+            return Optional.empty();
+        }
+        OutputDigest output = new OutputDigest(
+                number(stamp, 2), number(stamp, 3), number(stamp, 4), stamp.group(5) != null, stamp.group(6) != null);
+        return Optional.of(new MapDigest(number(stamp, 1), output, stamp.group(7) != null));
     }
 
     public String addTo(String status) {
-        return StringUtils.truncate(STAMP.matcher(status).replaceFirst(""), LONGEST_OWN_STATUS) + " [digest "
-                + HexFormat.of().toHexDigits(sum) + (cut ? ", cut]" : "]");
+        return StringUtils.truncate(STAMP.matcher(status).replaceFirst(""), LONGEST_OWN_STATUS)
+                + " [digest %x %x %x %x".formatted(input, output.records(), output.routing(), output.inputRecords())
+                + (output.complete() ? " complete" : "")
+                + (output.heldBack() ? " held" : "")
+                + (cut ? " cut]" : "]");
+    }
+
+    /** Whether some reduces may use this run and the rest the other, with no record lost or doubled. */
+    public boolean agreesWith(MapDigest other) {
+        boolean sameRecords = output.records() == other.output.records();
+        if (!output.complete() || !other.output.complete()) {
+            return sameRecords && input == other.input;
+        }
+        return sameRecords || (provesSameInput(other) && output.routing() == other.output.routing());
+    }
+
+    public boolean provesSameInput(MapDigest other) {
+        return input != UNKNOWN_INPUT && input == other.input;
+    }
+
+    private static long number(Matcher stamp, int group) {
+        return HexFormat.fromHexDigitsToLong(stamp.group(group));
     }
 }

@@ -2,10 +2,13 @@ package org.understudy.runtime.worker;
 
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.function.Consumer;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapred.Reporter;
+import org.apache.hadoop.mapred.Task;
 import org.apache.hadoop.mapreduce.InputFormat;
 import org.apache.hadoop.mapreduce.InputSplit;
 import org.apache.hadoop.mapreduce.JobContext;
@@ -14,6 +17,10 @@ import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import org.jspecify.annotations.Nullable;
 import org.understudy.runtime.input.InputCuts;
 import org.understudy.runtime.input.Landmarks;
+import org.understudy.runtime.input.OpenInputs;
+import org.understudy.runtime.input.PieceSource;
+import org.understudy.runtime.protocol.FileVersion;
+import org.understudy.runtime.protocol.Report;
 
 /**
  * Gives a stock map task one piece of its split. The mapper still sees the task's whole split, and the job's own input
@@ -23,20 +30,38 @@ final class PieceInput {
     /** Hadoop makes input formats by reflection, on the thread that runs the task. */
     private static final ThreadLocal<PieceInput> INSTALLED = new ThreadLocal<>();
 
+    /** A worker serves one job. */
+    private static final OpenInputs OPEN = new OpenInputs();
+
     private final InputCuts cuts;
+    private final PieceSource source;
     private final PieceTracker tracker;
     private final String formatKey;
     private final @Nullable String ownFormat;
 
-    private PieceInput(JobConf conf, PieceTracker tracker, Landmarks landmarks) {
-        this.cuts = InputCuts.of(conf, landmarks);
+    private PieceInput(JobConf conf, PieceTracker tracker, PieceSource source) {
+        this.cuts = InputCuts.of(conf);
+        this.source = source;
         this.tracker = tracker;
         this.formatKey = InputCuts.formatKey(conf);
         this.ownFormat = conf.getRaw(formatKey);
     }
 
+    /** Has a worker's piece read the {@code known} versions of its files, from where the task's last piece ended. */
+    static PieceSource install(
+            JobConf conf, PieceTracker tracker, Task task, Map<Integer, FileVersion> known, Consumer<Report> master) {
+        PieceSource source = OPEN.sourceFor(task.getPartition(), known, master);
+        install(conf, tracker, source);
+        return source;
+    }
+
+    /** Has a piece of a sample open its files by name. */
     static void install(JobConf conf, PieceTracker tracker, Landmarks landmarks) {
-        PieceInput input = new PieceInput(conf, tracker, landmarks);
+        install(conf, tracker, new PieceSource(landmarks));
+    }
+
+    static void install(JobConf conf, PieceTracker tracker, PieceSource source) {
+        PieceInput input = new PieceInput(conf, tracker, source);
         INSTALLED.set(input);
         conf.set(input.formatKey, (conf.getUseNewMapper() ? NewApi.class : OldApi.class).getName());
     }
@@ -56,7 +81,7 @@ final class PieceInput {
         @Override
         public RecordReader<K, V> createRecordReader(InputSplit split, TaskAttemptContext context) {
             PieceInput input = uninstall(context.getConfiguration());
-            return input.cuts.newApiReader(input.tracker);
+            return input.cuts.newApiReader(input.tracker, input.source);
         }
 
         @Override
@@ -70,7 +95,7 @@ final class PieceInput {
         public org.apache.hadoop.mapred.RecordReader<K, V> getRecordReader(
                 org.apache.hadoop.mapred.InputSplit split, JobConf conf, Reporter reporter) throws IOException {
             PieceInput input = uninstall(conf);
-            return input.cuts.oldApiReader(input.tracker, split, conf, reporter);
+            return input.cuts.oldApiReader(input.tracker, input.source, split, conf, reporter);
         }
 
         @Override

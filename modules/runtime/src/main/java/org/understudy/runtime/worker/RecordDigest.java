@@ -4,7 +4,8 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
 import java.util.Objects;
-import java.util.OptionalLong;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.zip.CRC32C;
 import java.util.zip.CheckedOutputStream;
 import org.apache.hadoop.io.serializer.SerializationFactory;
@@ -12,11 +13,14 @@ import org.apache.hadoop.io.serializer.Serializer;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapred.MapOutputCollector;
 import org.apache.hadoop.mapred.MapTask;
+import org.apache.hadoop.mapreduce.Counter;
 import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.mapreduce.TaskCounter;
 import org.apache.hadoop.util.ReflectionUtils;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.understudy.runtime.protocol.OutputDigest;
 
 /** Sums up a map's records on their way to its collector, so that the master can tell whether two runs agree. */
 final class RecordDigest {
@@ -26,32 +30,49 @@ final class RecordDigest {
     /** Hadoop makes its collector by reflection, on the thread that runs the task. */
     private static final ThreadLocal<RecordDigest> INSTALLED = new ThreadLocal<>();
 
-    private volatile OptionalLong sum = OptionalLong.empty();
+    private volatile Optional<OutputDigest> result = Optional.empty();
+    private BooleanSupplier inputHasEnded = () -> false;
 
-    void install(JobConf conf) {
+    /** {@code ended} says whether a piece has read its last record. */
+    void install(JobConf conf, BooleanSupplier ended) {
+        inputHasEnded = ended;
         Overrides.set(conf, COLLECTORS, Collector.class.getName());
         INSTALLED.set(this);
     }
 
     /** Empty until the map has written its last record, and for ever unless this is installed. */
-    OptionalLong sum() {
-        return sum;
+    Optional<OutputDigest> result() {
+        return result;
     }
 
     /** Stands before the collector that the job would have had. */
     static final class Collector implements MapOutputCollector<Object, Object> {
+        private static final int NO_PARTITION = -1;
+        private static final int SEVERAL_PARTITIONS = -2;
+
         private final RecordDigest digest = Objects.requireNonNull(INSTALLED.get());
         private final CRC32C checksum = new CRC32C();
         private @Nullable MapOutputCollector<Object, Object> own;
         private @Nullable Serializer<Object> keys;
         private @Nullable Serializer<Object> values;
+        private @Nullable Counter inputRecords;
         private long sum;
+        private long routing;
+        private boolean heldBack;
+
+        /** The number of the input record whose output is being collected, and what is known of that output. */
+        private long inputRecord;
+
+        private long keySum;
+        private long recordSum;
+        private int onlyPartition = NO_PARTITION;
 
         @Override
         @SuppressWarnings("unchecked") // The job's configuration knows its types only by class.
         public void init(Context context) throws IOException, ClassNotFoundException {
             JobConf conf = context.getJobConf();
             Overrides.undo(conf, COLLECTORS);
+            inputRecords = context.getReporter().getCounter(TaskCounter.MAP_INPUT_RECORDS);
             own = firstThatStarts(List.of(conf.getClasses(COLLECTORS, MapTask.MapOutputBuffer.class)), context);
             try {
                 SerializationFactory serializations = new SerializationFactory(conf);
@@ -68,13 +89,24 @@ final class RecordDigest {
                 throws IOException, InterruptedException {
             Objects.requireNonNull(own).collect(key, value, partition);
 
-            sum += mix(((long) (partition + 1) << Integer.SIZE) | checksumOf(key, value));
+            long read = Objects.requireNonNull(inputRecords).getValue();
+            if (read != inputRecord) {
+                moveTo(read);
+            }
+            long place = (long) (partition + 1) << Integer.SIZE;
+            checksum.reset();
+            keySum += mix(place | checksumWith(keys, key));
+            recordSum += mix(place | checksumWith(values, value));
+            onlyPartition =
+                    onlyPartition == NO_PARTITION || onlyPartition == partition ? partition : SEVERAL_PARTITIONS;
+            heldBack |= digest.inputHasEnded.getAsBoolean();
         }
 
         @Override
         public synchronized void flush() throws IOException, InterruptedException, ClassNotFoundException {
             Objects.requireNonNull(own).flush();
-            digest.sum = OptionalLong.of(sum);
+            moveTo(Objects.requireNonNull(inputRecords).getValue());
+            digest.result = Optional.of(new OutputDigest(sum, routing, inputRecord, keys != null, heldBack));
         }
 
         @Override
@@ -82,14 +114,23 @@ final class RecordDigest {
             Objects.requireNonNull(own).close();
         }
 
-        private long checksumOf(Object key, Object value) {
-            if (keys == null || values == null) {
+        /** Adds the output of the input record in hand. Its values count only if several reduces share them. */
+        private void moveTo(long next) {
+            routing = OutputDigest.extend(routing, 0, onlyPartition == SEVERAL_PARTITIONS ? recordSum : keySum);
+            routing = OutputDigest.extend(routing, next - inputRecord, 0);
+            sum += recordSum;
+            inputRecord = next;
+            keySum = 0;
+            recordSum = 0;
+            onlyPartition = NO_PARTITION;
+        }
+
+        private long checksumWith(@Nullable Serializer<Object> serializer, Object field) {
+            if (serializer == null) {
                 return 0;
             }
             try {
-                checksum.reset();
-                keys.serialize(key);
-                values.serialize(value);
+                serializer.serialize(field);
                 return checksum.getValue();
             } catch (IOException | RuntimeException e) {
                 countOnly(e);
@@ -101,6 +142,7 @@ final class RecordDigest {
         private void countOnly(Exception cause) {
             LOG.warn("The map's digest only counts each partition's records from here on: {}", cause.toString());
             keys = null;
+            values = null;
         }
 
         /** A job may list several, such as a native one and then Hadoop's own. */

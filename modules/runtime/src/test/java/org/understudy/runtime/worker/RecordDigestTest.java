@@ -3,16 +3,20 @@ package org.understudy.runtime.worker;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import org.apache.hadoop.io.Text;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapred.MapOutputCollector;
 import org.apache.hadoop.mapred.MapTask;
 import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.mapreduce.TaskCounter;
 import org.apache.hadoop.util.Progress;
 import org.junit.jupiter.api.Test;
 import org.understudy.runtime.protocol.MapDigest;
+import org.understudy.runtime.protocol.OutputDigest;
 
 class RecordDigestTest {
     private static final String COLLECTOR = MRJobConfig.MAP_OUTPUT_COLLECTOR_CLASS_ATTR;
@@ -39,6 +43,39 @@ class RecordDigestTest {
     }
 
     @Test
+    void valuesShowInTheRoutingOnlyWhereARecordGoesToSeveralReduces() throws Exception {
+        assertThat(of("0 a x,0 b x", "1 c x").routing())
+                .isEqualTo(of("0 b y,0 a z", "1 c y").routing());
+        assertThat(of("0 a x,1 b x").routing()).isNotEqualTo(of("0 a y,1 b y").routing());
+    }
+
+    @Test
+    void theRoutingTiesKeysAndPartitionsToTheirInputRecord() throws Exception {
+        assertThat(List.of(
+                        of("0 a x", "1 a y", ""),
+                        of("1 a x", "0 a y", ""),
+                        of("0 a x", "", "1 a y"),
+                        of("0 a x", "1 b y", "")))
+                .extracting(OutputDigest::routing)
+                .doesNotHaveDuplicates();
+    }
+
+    @Test
+    void theDigestsOfPiecesJoinToThatOfTheUncutMap() throws Exception {
+        String[] records = {"", "0 a x,1 b y", "", "", "", "1 b y", "0 c z", ""};
+        for (int cut = 0; cut <= records.length; cut++) {
+            assertThat(of(Arrays.copyOf(records, cut)).then(of(Arrays.copyOfRange(records, cut, records.length))))
+                    .isEqualTo(of(records));
+        }
+    }
+
+    @Test
+    void outputAfterAPiecesLastRecordIsNoted() throws Exception {
+        assertThat(of("0 a x", "END,1 b y").heldBack()).isTrue();
+        assertThat(of("0 a x", "END").heldBack()).isFalse();
+    }
+
+    @Test
     void theFirstOfTheJobsCollectorsThatStartsGetsEachRecord() throws Exception {
         digest("0 a x", "1 b y");
 
@@ -59,40 +96,58 @@ class RecordDigestTest {
 
     @Test
     void aStatusLineOfAnyLengthKeepsItsLastDigest() {
-        MapDigest digest = new MapDigest(-5, true);
-        String line = digest.addTo(new MapDigest(7, false).addTo("map > sort"));
+        MapDigest digest = new MapDigest(-5, new OutputDigest(-1, -2, -3, true, true), true);
+        String line = digest.addTo(MapDigest.NONE.addTo("map > sort"));
 
-        assertThat(line).isEqualTo("map > sort [digest fffffffffffffffb, cut]");
+        assertThat(line).startsWith("map > sort [digest fffffffffffffffb ").containsOnlyOnce("[");
         assertThat(MapDigest.in(line)).contains(digest);
         assertThat(MapDigest.in(digest.addTo("x".repeat(5000)))).contains(digest);
         assertThat(digest.addTo("x".repeat(5000))).hasSizeLessThanOrEqualTo(1024);
         assertThat(MapDigest.in("map > sort")).isEmpty();
     }
 
-    /** Each record is its partition, key and value. */
+    /** Each argument is the output of one input record: a list of partition, key and value. END ends the input. */
+    private static OutputDigest of(String... records) throws Exception {
+        return of(Text.class, Text::new, records);
+    }
+
     private static long digest(String... records) throws Exception {
-        return digest(Text.class, Text::new, records);
+        return of(records).records();
     }
 
     private static long digest(Class<?> keyClass, Function<String, Object> field, String... records) throws Exception {
+        return of(keyClass, field, records).records();
+    }
+
+    private static OutputDigest of(Class<?> keyClass, Function<String, Object> field, String... records)
+            throws Exception {
         COLLECTED.clear();
         JobConf conf = new JobConf();
         conf.setMapOutputKeyClass(keyClass);
         String collectors = String.class.getName() + "," + Listing.class.getName();
         conf.set(COLLECTOR, collectors);
         RecordDigest digest = new RecordDigest();
-        digest.install(conf);
+        AtomicBoolean ended = new AtomicBoolean();
+        digest.install(conf, ended::get);
         MapTask task = new MapTask();
         RecordDigest.Collector collector = new RecordDigest.Collector();
-        collector.init(new MapOutputCollector.Context(task, conf, task.new TaskReporter(new Progress(), null) {}));
+        var reporter = task.new TaskReporter(new Progress(), null) {};
+        collector.init(new MapOutputCollector.Context(task, conf, reporter));
         assertThat(conf.get(COLLECTOR)).isEqualTo(collectors);
         for (String record : records) {
-            String[] fields = record.split(" ");
-            collector.collect(field.apply(fields[1]), field.apply(fields[2]), Integer.parseInt(fields[0]));
+            reporter.incrCounter(TaskCounter.MAP_INPUT_RECORDS, 1);
+            for (String output : record.split(",")) {
+                String[] fields = output.split(" ");
+                if (output.equals("END")) {
+                    ended.set(true);
+                } else if (!output.isEmpty()) {
+                    collector.collect(field.apply(fields[1]), field.apply(fields[2]), Integer.parseInt(fields[0]));
+                }
+            }
         }
         collector.flush();
         collector.close();
-        return digest.sum().orElseThrow();
+        return digest.result().orElseThrow();
     }
 
     static final class Listing implements MapOutputCollector<Object, Object> {

@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.function.Function;
 import java.util.function.LongUnaryOperator;
@@ -26,6 +27,9 @@ import org.apache.hadoop.util.ReflectionUtils;
 import org.understudy.core.piece.Range;
 import org.understudy.runtime.input.InputCuts;
 import org.understudy.runtime.input.Landmarks;
+import org.understudy.runtime.input.OpenInputs;
+import org.understudy.runtime.input.PieceSource;
+import org.understudy.runtime.protocol.Report;
 
 /** A split of local files, which it reads as a map task does: whole by Hadoop alone, or in pieces as workers do. */
 final class SampleSplit implements AutoCloseable {
@@ -111,14 +115,17 @@ final class SampleSplit implements AutoCloseable {
     int assertExact(LongUnaryOperator ends, Function<Range, PieceClock> clocks, Random random) throws Exception {
         assertThat(InputCuts.of(job).formatObstacle()).isEmpty();
         Seen whole = read(new JobConf(job));
-        Landmarks ofHome = new Landmarks();
+        OpenInputs home = new OpenInputs();
         List<String> records = new ArrayList<>();
         List<Range> ranges = new ArrayList<>();
         int filled = 0;
         for (long start = 0; start < length(); ) {
             Range range = new Range(start, Math.min(length(), ends.applyAsLong(start)));
             PieceTracker tracker = new PieceTracker(range, clocks.apply(range));
-            Seen piece = readPiece(tracker, random.nextInt(3) == 0 ? new Landmarks() : ofHome);
+            OpenInputs worker = random.nextInt(3) == 0 ? new OpenInputs() : home;
+            Seen piece = readPiece(
+                    tracker,
+                    worker.sourceFor(0, Map.of(), report -> assertThat(report).isInstanceOf(Report.InputRead.class)));
             assertThat(piece).isEqualTo(new Seen(whole.first(), piece.records(), whole.last()));
             records.addAll(piece.records());
             filled += piece.records().isEmpty() ? 0 : 1;
@@ -130,7 +137,7 @@ final class SampleSplit implements AutoCloseable {
     }
 
     List<String> piece(PieceTracker tracker, Landmarks landmarks) throws Exception {
-        return readPiece(tracker, landmarks).records();
+        return readPiece(tracker, new PieceSource(landmarks)).records();
     }
 
     InputSplit split() {
@@ -150,9 +157,9 @@ final class SampleSplit implements AutoCloseable {
         FileUtil.fullyDelete(folder.toFile());
     }
 
-    private Seen readPiece(PieceTracker tracker, Landmarks landmarks) throws Exception {
+    private Seen readPiece(PieceTracker tracker, PieceSource source) throws Exception {
         JobConf conf = new JobConf(job);
-        PieceInput.install(conf, tracker, landmarks);
+        PieceInput.install(conf, tracker, source);
         return read(conf);
     }
 

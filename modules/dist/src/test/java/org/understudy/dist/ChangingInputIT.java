@@ -1,0 +1,224 @@
+package org.understudy.dist;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.List;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.mapreduce.TaskAttemptID;
+import org.apache.hadoop.mapreduce.TaskID;
+import org.apache.hadoop.mapreduce.TaskType;
+import org.apache.hadoop.mapreduce.lib.map.TokenCounterMapper;
+import org.apache.hadoop.mapreduce.lib.output.FileOutputCommitter;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.understudy.core.event.LifeEvent;
+import org.understudy.core.event.PlanEvent;
+import org.understudy.dist.jobs.SecondReduceWaits;
+import org.understudy.dist.jobs.StampingMapper;
+
+/** No task mixes two versions of its input, and no job mixes two runs of a map that disagree. */
+@Tag("long")
+class ChangingInputIT extends OnEmbeddedCluster {
+    private static final String INPUT_CHANGED = "the input of m_000000 has changed";
+
+    @Test
+    void aMapReadsOnInAFileThatIsReplaced() throws Exception {
+        Trial trial = trial().divisible().file("a", 20, "WAIT map", 600);
+        trial.submit().awaitArrival("map");
+
+        renameAway(trial);
+        writeNewVersion(trial);
+        trial.open("map");
+
+        trial.assertRightAnswer();
+        assertThat(trial.events(PlanEvent.Assembly.class)).anyMatch(assembly -> assembly.pieces() > 1);
+    }
+
+    @Test
+    void aMapWithoutReducesReadsOnInAFileThatIsRenamedAndStitchesItsOutput() throws Exception {
+        Trial trial = trial().divisible().with(MRJobConfig.NUM_REDUCES, 0).file("a", 20, "WAIT map", 400);
+        trial.submit().awaitArrival("map");
+
+        Path away = renameAway(trial);
+        trial.open("map");
+        trial.awaitEnd();
+
+        cluster.fileSystem().rename(away, file(trial));
+        trial.assertSameAsStock();
+    }
+
+    @Test
+    void aNewMasterGoesOnFromTheLedgerInTheFileThatWasReplaced() throws Exception {
+        Trial trial = trial().divisible().file("a", 450, "WAIT map", 50);
+        trial.submit().awaitArrival("map");
+        Trial.until("a written ledger", () -> !trial.ledgerFiles().isEmpty());
+
+        renameAway(trial);
+        writeNewVersion(trial);
+        killFirstMaster(trial);
+        trial.open("map");
+
+        trial.assertRightAnswer();
+    }
+
+    @Test
+    void aMapWhoseFileIsOverwrittenAndOpenNowhereStartsAgainUncharged() throws Exception {
+        Trial trial = trial().divisible().with(MRJobConfig.MAP_MAX_ATTEMPTS, 1).file("a", 450, "WAIT map", 50);
+        trial.submit().awaitArrival("map");
+        Trial.until("a written ledger", () -> !trial.ledgerFiles().isEmpty());
+
+        long lines = writeNewVersion(trial);
+        killFirstMaster(trial);
+        trial.open("map");
+
+        assertThat(outputLines(trial, "part-")).containsExactly("new\t" + 100 * lines);
+    }
+
+    @Test
+    void aCutMapWhoseInputIsOverwrittenAfterAReduceHasCommittedFailsTheJob() throws Exception {
+        Trial trial = twoReduces().divisible().file("a", 450);
+        awaitFirstCommit(trial);
+
+        writeNewVersion(trial);
+        for (FileStatus checkpoint : trial.checkpoints()) {
+            cluster.fileSystem().delete(checkpoint.getPath(), false);
+        }
+        loseMapOutput(trial, 0);
+        letSecondReduceEnd(trial, 2);
+
+        assertThat(trial.assertNoResult()).contains(INPUT_CHANGED);
+    }
+
+    @Test
+    void soDoesAWholeMapThatIsKnownToBeDeterministic() throws Exception {
+        Trial trial = twoReduces()
+                .with("understudy.checkpoint.enabled", false)
+                .with("understudy.map.divisible", false)
+                .file("a", 50);
+        trial.job().setMapperClass(TokenCounterMapper.class);
+        awaitFirstCommit(trial);
+
+        writeNewVersion(trial);
+        loseMapOutput(trial, 0);
+        letSecondReduceEnd(trial, 2);
+
+        assertThat(trial.assertNoResult()).contains(INPUT_CHANGED);
+    }
+
+    @Test
+    void timeStampsMayDifferInAMapWithSideFilesThatANewMasterRunsAgain() throws Exception {
+        Trial trial = twoReduces().file("a", 49, "SIDE line");
+        trial.job().setMapperClass(StampingMapper.class);
+        awaitFirstCommit(trial);
+
+        killFirstMaster(trial);
+        Trial.until(
+                "the second reduce under the new master",
+                () -> trial.arrivals("reduce").size() == 2);
+        // A second master numbers its attempts from a thousand.
+        loseMapOutput(trial, 1000);
+        letSecondReduceEnd(trial, 3);
+
+        assertEachLineOnce(trial, 50);
+        assertThat(outputLines(trial, "side-")).containsExactly("SIDE line\t1");
+    }
+
+    @Test
+    void theDigestOfAMapThatWasRunningAgainOutlivesItsMaster() throws Exception {
+        Trial trial = twoReduces().with("understudy.checkpoint.enabled", false).file("a", 49, "WAIT map");
+        trial.job().setMapperClass(StampingMapper.class);
+        trial.open("map");
+        awaitFirstCommit(trial);
+        trial.close("map");
+        loseMapOutput(trial, 0);
+        Trial.until("the map to run again", () -> trial.arrivals("map").size() == 2);
+
+        killFirstMaster(trial);
+        trial.open("map");
+        trial.open("reduce");
+
+        assertEachLineOnce(trial, 50);
+    }
+
+    private static Trial trial() throws IOException {
+        return new Trial(cluster, folder)
+                .with("understudy.backups", 0)
+                .with(FileOutputCommitter.FILEOUTPUTCOMMITTER_ALGORITHM_VERSION, 1)
+                .with(MRJobConfig.MR_AM_COMMIT_WINDOW_MS, 2000)
+                .with(MRJobConfig.MR_AM_HISTORY_MAX_UNFLUSHED_COMPLETE_EVENTS, 0);
+    }
+
+    private static Trial twoReduces() throws IOException {
+        return trial().with(MRJobConfig.NUM_REDUCES, 2);
+    }
+
+    private static Path file(Trial trial) {
+        return new Path(trial.input, "a");
+    }
+
+    private static Path renameAway(Trial trial) throws IOException {
+        Path away = trial.input.suffix("-away");
+        assertThat(cluster.fileSystem().rename(file(trial), away)).isTrue();
+        return away;
+    }
+
+    /** Writes lines of a hundred words "new", no more than fit the old version's split, and gives their number. */
+    private static long writeNewVersion(Trial trial) throws IOException {
+        Path old = cluster.fileSystem().exists(file(trial)) ? file(trial) : trial.input.suffix("-away");
+        String line = "new ".repeat(99) + "new\n";
+        int lines = (int) cluster.fileSystem().getFileStatus(old).getLen() / line.length();
+        try (OutputStream out = cluster.fileSystem().create(file(trial), true)) {
+            out.write(line.repeat(lines).getBytes(UTF_8));
+        }
+        return lines;
+    }
+
+    private static void awaitFirstCommit(Trial trial) throws Exception {
+        trial.job().setReducerClass(SecondReduceWaits.class);
+        trial.submit().awaitArrival("reduce");
+        Trial.until(
+                "the first reduce's success",
+                () -> trial.events(LifeEvent.AttemptEnded.class).stream()
+                        .anyMatch(end ->
+                                end.attempt().startsWith("r_") && end.state().equals("SUCCEEDED")));
+    }
+
+    /** The second reduce's attempt goes too, with the copy that it has fetched. */
+    private static void loseMapOutput(Trial trial, int reduceAttempt) throws Exception {
+        trial.job().killTask(new TaskAttemptID(new TaskID(trial.job().getJobID(), TaskType.MAP, 0), 0));
+        trial.job().killTask(new TaskAttemptID(new TaskID(trial.job().getJobID(), TaskType.REDUCE, 1), reduceAttempt));
+    }
+
+    private static void letSecondReduceEnd(Trial trial, int arrivals) throws IOException {
+        Trial.until(
+                "the second reduce to fetch again",
+                () -> trial.arrivals("reduce").size() >= arrivals || trial.job().isComplete());
+        trial.open("reduce");
+    }
+
+    private static void killFirstMaster(Trial trial) throws IOException {
+        cluster.container(trial.master(1)).kill();
+    }
+
+    private static void assertEachLineOnce(Trial trial, int lines) throws Exception {
+        assertThat(outputLines(trial, "part-").stream().map(line -> line.split("\t")[0]))
+                .hasSize(lines)
+                .doesNotHaveDuplicates();
+    }
+
+    private static List<String> outputLines(Trial trial, String prefix) throws Exception {
+        trial.awaitEnd();
+        assertThat(trial.job().isSuccessful())
+                .as(trial.job().getStatus().getFailureInfo())
+                .isTrue();
+        return trial.outputFiles().entrySet().stream()
+                .filter(file -> file.getKey().startsWith(prefix))
+                .flatMap(file -> file.getValue().lines())
+                .toList();
+    }
+}

@@ -1,0 +1,146 @@
+package org.understudy.runtime.input;
+
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.io.IOUtils;
+import org.jspecify.annotations.Nullable;
+import org.understudy.runtime.protocol.FileVersion;
+import org.understudy.runtime.protocol.Report;
+
+/**
+ * Keeps, for each of the maps that a worker read last, the file and the reader where its latest piece ended. So the
+ * next piece reads on as an uncut task would, whatever has become of the file's name.
+ */
+public final class OpenInputs {
+    /** Each holds a connection and a reader's buffers. */
+    private static final int MOST_TASKS = 4;
+
+    private final Map<Integer, Kept> byTask = new LinkedHashMap<>();
+
+    private static final class Kept {
+        final int number;
+        final OpenFile file;
+        final Landmarks landmarks = new Landmarks();
+
+        @Nullable
+        Cursor<?> cursor;
+
+        Kept(int number, OpenFile file) {
+            this.number = number;
+            this.file = file;
+        }
+
+        void close() {
+            IOUtils.closeStream(cursor);
+            file.close();
+        }
+    }
+
+    /**
+     * Gives the source for a map's next piece. It tells the master which versions it read, or that it could not read
+     * the right one; the piece then ends early, and the master discards it.
+     *
+     * @param known the versions that the task's other pieces have read, by file number
+     */
+    public PieceSource sourceFor(int task, Map<Integer, FileVersion> known, Consumer<Report> master) {
+        return new Source(task, known, master);
+    }
+
+    private final class Source extends PieceSource {
+        private final int task;
+        private final Map<Integer, FileVersion> known;
+        private final Consumer<Report> master;
+        private final Map<Integer, FileVersion> read = new HashMap<>();
+        private @Nullable Kept current;
+        private Report.@Nullable InputUnavailable refusal;
+
+        Source(int task, Map<Integer, FileVersion> known, Consumer<Report> master) {
+            super(new Landmarks());
+            this.task = task;
+            this.known = known;
+            this.master = master;
+            this.current = byTask.remove(task);
+        }
+
+        @Override
+        boolean isAvailable() {
+            InputChangedException change = current == null ? null : current.file.change();
+            if (current != null && change != null) {
+                refusal = new Report.InputUnavailable(current.number, true, String.valueOf(change.getMessage()));
+                leave();
+            }
+            return refusal == null;
+        }
+
+        @Override
+        Member enter(Member member, Configuration conf) throws IOException {
+            int number = member.file();
+            FileVersion wanted = read.getOrDefault(number, known.get(number));
+            Kept entered = current;
+            if (entered == null
+                    || entered.number != number
+                    || (wanted != null && !wanted.equals(entered.file.version()))) {
+                leave();
+                try {
+                    entered = new Kept(number, new OpenFile(member.path(), wanted, conf));
+                } catch (InputChangedException e) {
+                    refusal = new Report.InputUnavailable(number, wanted != null, String.valueOf(e.getMessage()));
+                    throw e;
+                }
+                current = entered;
+            }
+            read.put(number, entered.file.version());
+            if (wanted == null && read.size() == 1) {
+                // The master hears of the first file at once, so that a helper that starts now opens the same one.
+                master.accept(new Report.InputRead(Map.copyOf(read)));
+            }
+            return member.at(new OpenFilePath(member.path(), entered.file));
+        }
+
+        @Override
+        Landmarks landmarks() {
+            return Objects.requireNonNull(current).landmarks;
+        }
+
+        @Override
+        @Nullable
+        Cursor<?> takeCursor() {
+            Kept entered = Objects.requireNonNull(current);
+            Cursor<?> cursor = entered.cursor;
+            entered.cursor = null;
+            return cursor;
+        }
+
+        @Override
+        void keep(Cursor<?> cursor) {
+            Objects.requireNonNull(current).cursor = cursor;
+        }
+
+        @Override
+        void end() {
+            super.end();
+            master.accept(isAvailable() ? new Report.InputRead(Map.copyOf(read)) : Objects.requireNonNull(refusal));
+            if (current != null) {
+                byTask.put(task, current);
+            }
+            if (byTask.size() > MOST_TASKS) {
+                Iterator<Kept> oldestFirst = byTask.values().iterator();
+                oldestFirst.next().close();
+                oldestFirst.remove();
+            }
+        }
+
+        private void leave() {
+            if (current != null) {
+                current.close();
+                current = null;
+            }
+        }
+    }
+}

@@ -1,0 +1,61 @@
+package org.understudy.runtime.input;
+
+import java.io.IOException;
+import org.apache.hadoop.conf.Configuration;
+import org.jspecify.annotations.Nullable;
+
+/** Where one piece gets its files. This base class opens each by name and keeps nothing, which suits a sample. */
+public class PieceSource {
+    private final Landmarks landmarks;
+    private volatile boolean ended;
+
+    public PieceSource(Landmarks landmarks) {
+        this.landmarks = landmarks;
+    }
+
+    /** Gives a source with no records, which does not touch the input. */
+    public static PieceSource empty() {
+        return new PieceSource(new Landmarks()) {
+            @Override
+            boolean isAvailable() {
+                return false;
+            }
+        };
+    }
+
+    /** Whether the mapper has been told that there are no more records. */
+    public final boolean hasEnded() {
+        return ended;
+    }
+
+    /** Once this is false, the piece has no more records. */
+    boolean isAvailable() {
+        return true;
+    }
+
+    /** Moves on to this member, and gives it with the path by which its readers are to open it. */
+    Member enter(Member member, Configuration conf) throws IOException {
+        return member;
+    }
+
+    /** Gives those of the member that was entered last. */
+    Landmarks landmarks() {
+        return landmarks;
+    }
+
+    /** Hands over the cursor that an earlier piece left in the file that was entered last. */
+    @Nullable
+    Cursor<?> takeCursor() {
+        return null;
+    }
+
+    /** Takes the cursor, which stands before the first record that is not the piece's. */
+    void keep(Cursor<?> cursor) throws IOException {
+        cursor.close();
+    }
+
+    /** Is called once, when the piece reads no more. */
+    void end() {
+        ended = true;
+    }
+}
