@@ -164,8 +164,8 @@ class OpenInputsIT {
         assertThat(FileVersions.hashNow(names, split.job)).isNotEqualTo(FileVersions.hash(split.known));
     }
 
-    private static long nameNodeCalls() throws IOException {
-        StorageStatistics calls = hdfs.getFileSystem().getStorageStatistics();
+    private static long nameNodeCalls() {
+        StorageStatistics calls = FileSystem.getGlobalStorageStatistics().get("DFSOpsCountStatistics");
         return calls.getLong("op_open") + calls.getLong("op_get_file_status");
     }
 
