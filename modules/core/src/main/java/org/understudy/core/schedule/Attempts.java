@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.OptionalLong;
 import org.understudy.core.event.LifeEvent;
+import org.jspecify.annotations.Nullable;
 import org.understudy.core.event.PlanEvent;
 import org.understudy.core.job.AttemptKey;
 import org.understudy.core.job.TaskKey;
@@ -80,12 +81,37 @@ final class Attempts {
 
     void doubted(AttemptKey key) {
         Task task = board.tasks.get(key.task());
+        restartWhole(
+                task, task.attempt(key), "the map runs once more, to see whether it gives the same records each time");
+    }
+
+    /** A helper's range goes to the home, which may have the file open. If the home has not, the task starts again. */
+    void inputUnavailable(Worker worker, Signal.InputUnavailable signal) {
+        Run run = worker.run;
+        if (run == null || run.piece != signal.piece() || run.abandoned) {
+            return;
+        }
+        run.skippedInput = true;
+        Task task = run.share.task();
+        if (task.home() == worker && !signal.worthRetrying()) {
+            restartWhole(task, task.first(Attempt.State.HOMED), "its input has changed, so it starts again whole");
+            return;
+        }
+        pieces.abandon(worker, run);
+        boolean pinned = run.share.pinned() || !signal.worthRetrying();
+        pieces.sendHome(new Share(task, run.share.range(), run.share.recovery(), pinned));
+        if (!signal.worthRetrying()) {
+            worker.surrender(share -> share.task() == task)
+                    .forEach(share -> pieces.sendHome(new Share(task, share.range(), share.recovery(), true)));
+        }
+    }
+
+    private void restartWhole(Task task, @Nullable Attempt attempt, String reason) {
         board.uncut.add(task);
         dismissCrew(task);
         task.ledger.clear();
-        Attempt attempt = task.attempt(key);
         if (attempt != null) {
-            kill(attempt, "the map runs once more, to see whether it gives the same records each time");
+            kill(attempt, reason);
         }
     }
 

@@ -17,6 +17,10 @@ final class Run {
 
     /** The ledger has given it up, and the worker is merely busy until it ends. */
     boolean abandoned;
+
+    /** It passed over input that it could not read, so its time says nothing of its worker's speed. */
+    boolean skippedInput;
+
     /** For a probe: the worker from whose share it was taken, and who gets back what is left. */
     @Nullable
     Worker lender;

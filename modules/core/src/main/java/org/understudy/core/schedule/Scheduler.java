@@ -233,6 +233,8 @@ public final class Scheduler {
             });
         } else if (signal instanceof Signal.PiecesUnreadable unreadable) {
             with(unreadable.worker(), home -> unreadable(home, unreadable));
+        } else if (signal instanceof Signal.InputUnavailable unavailable) {
+            with(unavailable.worker(), worker -> attempts.inputUnavailable(worker, unavailable));
         } else if (signal instanceof Signal.Shuffled shuffled) {
             with(shuffled.worker(), worker -> reduces.shuffled(worker, shuffled.partition()));
         }
@@ -249,7 +251,9 @@ public final class Scheduler {
     private void pieceFinished(Worker worker, Signal.PieceFinished finished) {
         Run run = worker.run;
         if (run != null && run.piece == finished.piece()) {
-            profiler.pieceFinished(worker, run, finished);
+            if (!run.skippedInput) {
+                profiler.pieceFinished(worker, run, finished);
+            }
             pieces.finished(worker, run, finished.end());
         } else if (worker.shift != null) {
             reduces.finished(worker, worker.shift, finished);

@@ -145,6 +145,14 @@ public sealed interface Signal {
     /** The home could not read these pieces, and assembled nothing. It is free again, and the attempt goes on. */
     record PiecesUnreadable(WorkerName worker, AttemptKey attempt, List<Long> pieces) implements Signal {}
 
+    /**
+     * The map's running piece cannot read the version of the input that the task's other pieces read, so it is
+     * discarded. It still ends with a {@link PieceFinished}.
+     *
+     * @param worthRetrying whether this worker might yet find that version, now that it is known
+     */
+    record InputUnavailable(WorkerName worker, long piece, boolean worthRetrying) implements Signal {}
+
     /** The store is full or broken: nothing more is saved. */
     record SavingStopped() implements Signal {}
 

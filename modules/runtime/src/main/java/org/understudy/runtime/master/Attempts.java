@@ -94,9 +94,9 @@ final class Attempts {
         return find(attempt).getCounters();
     }
 
-    /** Empty unless this is a map that has written its last record, in a job whose maps may diverge. */
+    /** Empty unless this is a map that has written its last record, in a job with several reduces. */
     Optional<MapDigest> digest(AttemptKey attempt) {
-        return facts.mapsMayDiverge() && attempt.task().kind() == TaskKind.MAP
+        return Reruns.areCompared(facts) && attempt.task().kind() == TaskKind.MAP
                 ? MapDigest.in(find(attempt).getReport().getStateString())
                 : Optional.empty();
     }

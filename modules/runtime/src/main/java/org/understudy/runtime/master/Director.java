@@ -37,6 +37,8 @@ final class Director {
     private final Roster roster;
     private final PieceResults results;
     private final JobJournal journal;
+    private final JobState state;
+    private final SplitFiles splitFiles;
     private final Queue<Signal> signals = new ArrayDeque<>();
     private final Consumer<AttemptKey> reconcile;
     private int shuffles;
@@ -54,6 +56,8 @@ final class Director {
         this.roster = state.roster();
         this.results = state.results();
         this.journal = state.journal();
+        this.state = state;
+        this.splitFiles = new SplitFiles(facts);
         this.reconcile = reconcile;
     }
 
@@ -198,6 +202,7 @@ final class Director {
                     run.attempt().task().kind() == TaskKind.MAP,
                     orNull(run.saveAs()),
                     mayDiverge(run.attempt()),
+                    splitFiles.of(run.attempt().task()),
                     orNull(run.cuttableBytes()));
             assign(attempt.worker, Assignment.Kind.WHOLE, attempt, List.of(), command);
         }
@@ -216,7 +221,8 @@ final class Director {
                     run.limit(),
                     run.save(),
                     attempt.worker.equals(worker),
-                    mayDiverge(run.attempt()));
+                    mayDiverge(run.attempt()),
+                    InputChecks.known(state, run.attempt().task()));
             assign(worker, Assignment.Kind.PIECE, attempt, List.of(run.piece()), command);
         }
     }

@@ -162,7 +162,7 @@ final class Reruns {
         Roster.Started attempt = state.roster().started(reader);
         return attempt != null
                 && !attempt.mayCommit
-                && (facts.repeatable(TaskKind.REDUCE) || !state.attempts().isPastItsShuffle(reader));
+                && (facts.mayRunTwice(TaskKind.REDUCE) || !state.attempts().isPastItsShuffle(reader));
     }
 
     private List<AttemptKey> running(Set<AttemptKey> attempts) {

@@ -28,8 +28,8 @@ final class WorkerReports {
     private final StallWatch stalls;
     private final Saves saves;
     private final Skew skew;
-    private final boolean mapsMayDiverge;
 
+    private final boolean runsAreCompared;
     private final Set<TaskKind> refused = EnumSet.noneOf(TaskKind.class);
 
     WorkerReports(
@@ -48,7 +48,7 @@ final class WorkerReports {
         this.stalls = new StallWatch(facts, loop, state, director, failures);
         this.saves = saves;
         this.skew = new Skew(facts, state);
-        this.mapsMayDiverge = facts.mapsMayDiverge();
+        this.runsAreCompared = Reruns.areCompared(facts);
     }
 
     void take(RemoteWorker worker, Heartbeat heartbeat) {
@@ -126,6 +126,8 @@ final class WorkerReports {
             saves.giveUp(worker, List.of(notOffered.piece()));
         } else if (report instanceof Report.Compacted compacted) {
             saves.compacted(worker, compacted);
+        } else if (work != null && report instanceof Report.OfInput input) {
+            InputChecks.take(state, worker, work, input).ifPresent(director::signal);
         } else if (work != null) {
             workEnded(worker, work, report);
         }
@@ -166,10 +168,9 @@ final class WorkerReports {
     }
 
     private void assembled(Assignment work, Counters counters) {
-        MapDigest digest =
-                new MapDigest(state.results().digest(work.attempt.task(), work.pieces), work.pieces.size() > 1);
+        MapDigest digest = state.results().digest(work.attempt.task(), work.pieces);
         state.attempts()
-                .reportAssembled(work.attempt, counters, Optional.of(digest).filter(taken -> mapsMayDiverge));
+                .reportAssembled(work.attempt, counters, Optional.of(digest).filter(taken -> runsAreCompared));
         outcomes.finish(work.attempt);
         outcomes.reconcile(work.attempt);
     }

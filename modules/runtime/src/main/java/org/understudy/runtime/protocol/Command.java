@@ -3,6 +3,7 @@ package org.understudy.runtime.protocol;
 import java.io.Serializable;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What a master has a worker do. Each {@code task} is the stock task of an attempt. */
@@ -12,6 +13,7 @@ public sealed interface Command extends Serializable {
      *
      * @param saveAs the piece as which a map's output is saved, if it is
      * @param digested whether the master needs a {@link MapDigest} of its records
+     * @param inputFiles the files of a map's split, if the master needs a {@link MapDigest} at all
      * @param cuttableBytes the size of a map that could have been cut
      */
     record RunWhole(
@@ -19,9 +21,11 @@ public sealed interface Command extends Serializable {
             boolean map,
             @Nullable Long saveAs,
             boolean digested,
-            @Nullable Long cuttableBytes) implements Command {}
+            @Nullable List<String> inputFiles,
+            @Nullable Long cuttableBytes)
+            implements Command {}
 
-    /** {@code atHome}: this worker will assemble the task, so it keeps the output after saving it. */
+    /** {@code atHome}: this worker will assemble the task, so it keeps the output after saving it. {@code versions}: those of a map's files that its other pieces have read, by file number. */
     record RunPiece(
             Wire.Packed task,
             boolean map,
@@ -31,7 +35,8 @@ public sealed interface Command extends Serializable {
             Duration limit,
             boolean save,
             boolean atHome,
-            boolean digested)
+            boolean digested,
+            Map<Integer, FileVersion> versions)
             implements Command {}
 
     record ExtendPiece(long piece, long end) implements Command {}

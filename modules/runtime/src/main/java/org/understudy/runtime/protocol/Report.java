@@ -3,10 +3,11 @@ package org.understudy.runtime.protocol;
 import java.io.Serializable;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 
 /** What a worker tells its master. A whole attempt reports its end through Hadoop's own umbilical instead. */
 public sealed interface Report extends Serializable {
-    /** {@code digest} is the piece's part of its map's {@link MapDigest}, or 0 if none was asked for. */
+    /** {@code digest} is the piece's part of its map's {@link MapDigest}, if one was asked for. */
     record PieceFinished(
             long end,
             Duration fixedCost,
@@ -14,8 +15,17 @@ public sealed interface Report extends Serializable {
             Duration communication,
             Duration computation,
             Wire.Packed counters,
-            long digest)
+            OutputDigest digest)
             implements Report {}
+
+    /** What a map's running piece says of its input. It comes before the piece's end. */
+    sealed interface OfInput extends Report {}
+
+    /** The piece has read these versions, by file number. */
+    record InputRead(Map<Integer, FileVersion> files) implements OfInput {}
+
+    /** The piece could not read this file, and has left records out. {@code versionKnown}: it knew which to read. */
+    record InputUnavailable(int file, boolean versionKnown, String reason) implements OfInput {}
 
     /** The worker now holds a reduce's partition. */
     record Shuffled(long bytes, long fingerprint) implements Report {}

@@ -10,14 +10,14 @@ import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.Mapper;
 import org.apache.hadoop.mapreduce.Reducer;
 import org.apache.hadoop.util.Progress;
-import org.understudy.runtime.input.Landmarks;
+import org.understudy.runtime.input.PieceSource;
 
 /** Lets a stock task go through its other steps with no record to read, and so without the job's own code. */
 final class NoInput implements RawKeyValueIterator {
     private final Progress progress = new Progress();
 
     static void forMap(JobConf conf) {
-        PieceInput.install(conf, PieceTracker.ofNothing(), new Landmarks());
+        PieceInput.install(conf, PieceTracker.ofNothing(), PieceSource.empty());
         if (conf.getUseNewMapper()) {
             conf.setClass(MRJobConfig.MAP_CLASS_ATTR, Mapper.class, Mapper.class);
         } else {

@@ -14,9 +14,10 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.understudy.core.piece.Range;
-import org.understudy.runtime.input.Landmarks;
+import org.understudy.runtime.input.PieceSource;
 import org.understudy.runtime.protocol.Command;
 import org.understudy.runtime.protocol.Heartbeat;
+import org.understudy.runtime.protocol.OutputDigest;
 import org.understudy.runtime.protocol.Report;
 import org.understudy.runtime.protocol.Wire;
 import org.understudy.runtime.store.PieceFiles;
@@ -24,9 +25,6 @@ import org.understudy.runtime.store.PieceFiles;
 /** A stock task run on part of its input. Its output stays on this disk, and is saved in the background. */
 final class PieceRun implements Work {
     private static final Logger LOG = LoggerFactory.getLogger(PieceRun.class);
-
-    /** A worker serves one job. */
-    private static final Landmarks LANDMARKS = new Landmarks();
 
     private final Command.RunPiece command;
     private final Workbench bench;
@@ -97,7 +95,7 @@ final class PieceRun implements Work {
     private PieceFiles map(JobConf conf) throws Exception {
         PieceTracker records = new PieceTracker(range, clock);
         tracker = records;
-        PieceInput.install(conf, records, LANDMARKS);
+        PieceSource source = PieceInput.install(conf, records, task, command.versions(), bench.master());
         if (conf.getNumReduceTasks() == 0) {
             PieceFiles output = runCapturing(conf);
             Files.createFile(output.index());
@@ -106,7 +104,7 @@ final class PieceRun implements Work {
         bench.sortBuffer().fit(conf, 0);
 
         if (command.digested()) {
-            digest.install(conf);
+            digest.install(conf, source::hasEnded);
         }
         task.run(conf, umbilical.asProtocol());
         bench.sortBuffer().observe(umbilical.counters());
@@ -150,7 +148,7 @@ final class PieceRun implements Work {
                         input.timeReading(),
                         computation.isNegative() ? Duration.ZERO : computation,
                         new Wire.Packed(umbilical.counters()),
-                        digest.sum().orElse(0)));
+                        digest.result().orElse(OutputDigest.NONE)));
         if (command.save()) {
             bench.saver()
                     .offer(

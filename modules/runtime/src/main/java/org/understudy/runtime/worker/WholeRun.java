@@ -20,7 +20,6 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.understudy.runtime.protocol.Command;
 import org.understudy.runtime.protocol.Heartbeat;
-import org.understudy.runtime.protocol.MapDigest;
 import org.understudy.runtime.protocol.Report;
 import org.understudy.runtime.settings.Declaration;
 import org.understudy.runtime.settings.Settings;
@@ -68,7 +67,7 @@ final class WholeRun implements Work {
         } else {
             readyAnyTask(conf);
         }
-        boolean watched = command.digested() || (cuttableBytes != null && conf.getNumReduceTasks() > 0);
+        boolean watched = command.inputFiles() != null || (cuttableBytes != null && conf.getNumReduceTasks() > 0);
         TaskUmbilicalProtocol umbilical = watched ? watching(conf) : bench.umbilical();
         Long piece = command.saveAs();
         if (runAttempt(task, conf, umbilical) && piece != null) {
@@ -105,16 +104,11 @@ final class WholeRun implements Work {
 
     /** The real umbilical. A map's statuses show what buffer the next one needs, and the last gets its digest, if any. */
     private TaskUmbilicalProtocol watching(JobConf conf) {
-        RecordDigest digest = new RecordDigest();
-        if (command.digested()) {
-            digest.install(conf);
-        }
+        WholeMapDigest digest = new WholeMapDigest(command.inputFiles(), command.digested(), conf);
         return PieceUmbilical.proxy((proxy, method, arguments) -> {
             if (arguments.length > 1 && arguments[1] instanceof TaskStatus status) {
                 Optional.ofNullable(status.getCounters()).ifPresent(bench.sortBuffer()::observe);
-                digest.sum()
-                        .ifPresent(
-                                sum -> status.setStateString(new MapDigest(sum, false).addTo(status.getStateString())));
+                digest.stamp(status);
             }
             return PieceUmbilical.forward(bench.umbilical(), method, arguments);
         });
