@@ -63,7 +63,22 @@ class RerunIT extends OnEmbeddedCluster {
         trial.awaitEnd();
         trial.assertRightWords();
         assertThat(trial.events(LifeEvent.Warning.class))
-                .anyMatch(warning -> warning.text().contains("uncut"));
+                .anyMatch(warning -> warning.text().contains("cut as it was before"));
+    }
+
+    @Test
+    @Tag("long")
+    void suchAMapThatChangesOnceAndThenStaysTheSameFailsTheJob() throws Exception {
+        Trial trial = trial().divisible().file("a", 600);
+        trial.job().setMapperClass(TallyingMapper.class);
+        awaitFirstCommit(trial);
+
+        trial.open("prefix");
+        deleteCheckpoints(trial);
+        loseMapOutput(trial, 0);
+        letSecondReduceEnd(trial, 2);
+
+        assertThat(trial.assertNoResult()).contains(CAUSE);
     }
 
     @Test

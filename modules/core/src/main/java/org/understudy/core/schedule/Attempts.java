@@ -5,8 +5,8 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.OptionalLong;
-import org.understudy.core.event.LifeEvent;
 import org.jspecify.annotations.Nullable;
+import org.understudy.core.event.LifeEvent;
 import org.understudy.core.event.PlanEvent;
 import org.understudy.core.job.AttemptKey;
 import org.understudy.core.job.TaskKey;
@@ -79,10 +79,13 @@ final class Attempts {
         board.workers.wakeIdle(Workers.HANDFUL);
     }
 
-    void doubted(AttemptKey key) {
+    void doubted(AttemptKey key, List<Long> cuts) {
         Task task = board.tasks.get(key.task());
-        restartWhole(
-                task, task.attempt(key), "the map runs once more, to see whether it gives the same records each time");
+        startAgain(
+                task,
+                task.attempt(key),
+                cuts,
+                "the map runs once more, to see whether it gives the same records each time");
     }
 
     /** A helper's range goes to the home, which may have the file open. If the home has not, the task starts again. */
@@ -94,7 +97,11 @@ final class Attempts {
         run.skippedInput = true;
         Task task = run.share.task();
         if (task.home() == worker && !signal.worthRetrying()) {
-            restartWhole(task, task.first(Attempt.State.HOMED), "its input has changed, so it starts again whole");
+            startAgain(
+                    task,
+                    task.first(Attempt.State.HOMED),
+                    List.of(),
+                    "its input has changed, so it starts again whole");
             return;
         }
         pieces.abandon(worker, run);
@@ -106,8 +113,12 @@ final class Attempts {
         }
     }
 
-    private void restartWhole(Task task, @Nullable Attempt attempt, String reason) {
-        board.uncut.add(task);
+    /** Drops the task's pieces and kills the attempt. The next is cut at these positions alone. */
+    private void startAgain(Task task, @Nullable Attempt attempt, List<Long> cuts, String reason) {
+        task.fixedCuts = List.copyOf(cuts);
+        if (cuts.isEmpty()) {
+            board.uncut.add(task);
+        }
         dismissCrew(task);
         task.ledger.clear();
         if (attempt != null) {
@@ -131,12 +142,8 @@ final class Attempts {
                             + " failed in a piece or a reused JVM"));
         }
         task.needsOwnJvm = true;
-        dismissCrew(task);
-        task.ledger.clear();
-        Attempt homed = task.first(Attempt.State.HOMED);
-        if (homed != null) {
-            kill(homed, "the task starts again whole, in a JVM of its own");
-        }
+        startAgain(
+                task, task.first(Attempt.State.HOMED), List.of(), "the task starts again whole, in a JVM of its own");
         board.tasks.refile(task);
     }
 

@@ -157,7 +157,7 @@ final class Dispatcher {
         if (!board.isCuttable(task)) {
             return false;
         }
-        if (task.hasPieces()) {
+        if (task.hasPieces() || !task.fixedCuts.isEmpty()) {
             return true;
         }
         boolean brief = worker.node.measuredSpeed() > 0

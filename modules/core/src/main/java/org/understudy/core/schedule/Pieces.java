@@ -34,8 +34,13 @@ final class Pieces {
             if (task.home() == null) {
                 continue;
             }
-            if (!board.saving) {
-                start(worker, worker.shares.remove(at), NO_LIMIT);
+            if (!board.saving || !task.fixedCuts.isEmpty()) {
+                long from = worker.shares.get(at).range().start();
+                long to = task.fixedCuts.stream()
+                        .filter(cut -> cut > from)
+                        .findFirst()
+                        .orElse(task.size());
+                start(worker, worker.cutFront(at, to - from, 0), NO_LIMIT);
                 return true;
             }
             double shortest = board.shortestPiece(forecast.setupCost());
@@ -102,7 +107,9 @@ final class Pieces {
                 ? bytesIn(seconds, worker, next.task())
                 : next.task().size();
         long lacking = wanted - run.share.range().length();
-        if (lacking > 0 && run.share.continuesInto(next)) {
+        if (lacking > 0
+                && run.share.continuesInto(next)
+                && next.task().fixedCuts.isEmpty()) {
             run.share = run.share.joinedTo(worker.cutFront(0, lacking, wanted));
             next.task().ledger.extend(run.piece, run.share.range().end());
             board.order(new Order.ExtendPiece(

@@ -269,7 +269,7 @@ public final class Scheduler {
         } else if (signal instanceof Signal.AttemptEnded ended) {
             attempts.ended(ended.attempt());
         } else if (signal instanceof Signal.OutputDoubted doubted) {
-            attempts.doubted(doubted.attempt());
+            attempts.doubted(doubted.attempt(), doubted.cuts());
         } else if (signal instanceof Signal.TaskGivenUp givenUp) {
             attempts.givenUp(givenUp.task());
         } else if (signal instanceof Signal.NeedsOwnJvm failure) {

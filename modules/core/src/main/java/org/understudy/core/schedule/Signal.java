@@ -29,8 +29,12 @@ public sealed interface Signal {
      */
     record AttemptEnded(AttemptKey attempt) implements Signal {}
 
-    /** The output that this map's attempt has ready is not to be used, nor any checkpoint: the task runs again, whole. */
-    record OutputDoubted(AttemptKey attempt) implements Signal {}
+    /**
+     * The output that this map's attempt has ready is not to be used, nor any checkpoint. The task runs again.
+     *
+     * @param cuts the rising positions at which its pieces must meet; with none it runs whole
+     */
+    record OutputDoubted(AttemptKey attempt, List<Long> cuts) implements Signal {}
 
     /**
      * Work for this task failed where stock Hadoop would not have run it: in a piece, or in a JVM that had run other

@@ -48,6 +48,9 @@ final class Task {
     int losses;
     Copying copying = Copying.NONE;
 
+    /** Where its pieces must meet, if it repeats an earlier run so that the two can be compared. */
+    List<Long> fixedCuts = List.of();
+
     /** It runs whole in an unused JVM, although its phase is divisible. */
     boolean needsOwnJvm;
 
@@ -113,7 +116,7 @@ final class Task {
                 .map(Share::range)
                 .toList();
         return ledger.gapsOutside(reserved).stream()
-                .map(gap -> new Share(this, gap, 0, false))
+                .map(gap -> new Share(this, gap, 0, !fixedCuts.isEmpty()))
                 .toList();
     }
 

@@ -101,7 +101,8 @@ class DangersTest {
         }
         assertThat(script.scheduler.isSaved(TaskKey.map(0))).isTrue();
 
-        assertThat(script.send(new Signal.OutputDoubted(map(0, 0)))).hasExactlyElementsOfTypes(Order.Kill.class);
+        assertThat(script.send(new Signal.OutputDoubted(map(0, 0), List.of())))
+                .hasExactlyElementsOfTypes(Order.Kill.class);
         script.send(new Signal.WorkerLost(worker("a"), false));
         script.send(new Signal.AttemptEnded(map(0, 0)));
         script.send(new Signal.AttemptWaiting(map(0, 1)));

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /** Where one piece gets its files. This base class opens each by name and keeps nothing, which suits a sample. */
 public class PieceSource {
     private final Landmarks landmarks;
-    private volatile boolean ended;
+    private boolean ended;
 
     public PieceSource(Landmarks landmarks) {
         this.landmarks = landmarks;
@@ -24,7 +24,7 @@ public class PieceSource {
     }
 
     /** Whether the mapper has been told that there are no more records. */
-    public final boolean hasEnded() {
+    final boolean hasEnded() {
         return ended;
     }
 

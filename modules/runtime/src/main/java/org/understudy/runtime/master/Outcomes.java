@@ -71,10 +71,10 @@ final class Outcomes {
             attempts.succeed(attempt);
         } else if (ruling instanceof Reruns.Ruling.FailJob fail) {
             director.failJob(fail.reason());
-        } else {
-            journal.warn(attempt.task()
-                    + " runs once more, uncut, as it may have given other records than a reduce has used");
-            director.signal(new Signal.OutputDoubted(attempt));
+        } else if (ruling instanceof Reruns.Ruling.RunAgain again) {
+            journal.warn(attempt.task() + " runs once more, cut as it was before, as it may have given other records"
+                    + " than a reduce has used");
+            director.signal(new Signal.OutputDoubted(attempt, again.cuts()));
         }
     }
 

@@ -29,22 +29,41 @@ final class Reruns {
         record Accept(List<AttemptKey> staleReaders) implements Ruling {}
 
         /**
-         * It differs from the run before, and a deterministic map could be the cause: one that combines in the mapper
-         * writes other records when it is cut elsewhere. A run without cuts will tell.
+         * It differs from a run that was cut elsewhere, and that could be the cause: a mapper that combines writes other
+         * records for other cuts. A run with the earlier one's cuts will tell.
          */
-        record RunUncut() implements Ruling {}
+        record RunAgain(List<Long> cuts) implements Ruling {}
 
         record FailJob(String reason) implements Ruling {}
     }
 
-    /** {@code attempt} is null for a run that only the history of an earlier master has. */
-    private record Run(@Nullable AttemptKey attempt, MapDigest digest) {}
+    /**
+     * One run of a map.
+     *
+     * @param attempt is null for a run that only the history of an earlier master has
+     * @param cuts are the positions at which its pieces met, or null if they died with a master
+     */
+    record Run(
+            @Nullable AttemptKey attempt,
+            MapDigest digest,
+            @Nullable List<Long> cuts) {
+        static Run ofEarlierMaster(@Nullable AttemptKey attempt, MapDigest digest) {
+            return new Run(attempt, digest, digest.cut() ? null : List.of());
+        }
+    }
+
+    /** A fault can move the cuts of a repeated run too, and a map may have lost its right to be cut. */
+    private static final int MOST_REPEATS = 3;
 
     static final Ruling ACCEPT = new Ruling.Accept(List.of());
 
     private final JobFacts facts;
     private final JobState state;
+
+    /** For each map, the run that the reduces may have. */
     private final Map<TaskKey, Run> latest = new HashMap<>();
+
+    private final Map<TaskKey, Integer> repeats = new HashMap<>();
 
     /** For each map whose output was given up, the reduce attempts that had started by then. */
     private final Map<TaskKey, Set<AttemptKey>> readers = new HashMap<>();
@@ -60,7 +79,7 @@ final class Reruns {
             if (winner != null) {
                 AttemptKey attempt = JobFacts.key(TypeConverter.toYarn(winner.getAttemptId()));
                 MapDigest.in(winner.getState())
-                        .ifPresent(digest -> latest.put(attempt.task(), new Run(attempt, digest)));
+                        .ifPresent(digest -> latest.put(attempt.task(), Run.ofEarlierMaster(attempt, digest)));
             }
         }
         // A recovered reduce has read every map, also one that the last master was running again as it died.
@@ -70,7 +89,7 @@ final class Reruns {
                         && latest.size() < facts.job().getTotalMaps()
                 ? EarlierDigests.read(facts)
                 : EarlierDigests.NONE;
-        earlier.byMap().forEach((map, digest) -> latest.putIfAbsent(map, new Run(null, digest)));
+        earlier.byMap().forEach((map, digest) -> latest.putIfAbsent(map, Run.ofEarlierMaster(null, digest)));
         this.digestsAreLost = !earlier.complete();
     }
 
@@ -107,46 +126,45 @@ final class Reruns {
             return new Ruling.FailJob(map + " ran again after a reduce had used it, and the job's history, which says"
                     + " what it gave then, cannot be read, so the result could lose or double records");
         }
-        Ruling ruling = before == null || before.digest().agreesWith(digest)
-                ? ACCEPT
-                : onDifference(map, before.digest(), digest);
-        MapDigest baseline = before == null ? digest : baseline(before.digest(), digest, ruling);
-        latest.put(map, new Run(attempt, baseline));
+        Run now = new Run(attempt, digest, digest.cut() ? cutsOf(map) : List.of());
+        Ruling ruling = before == null || before.digest().agreesWith(digest) ? ACCEPT : onDifference(map, before, now);
         if (ruling instanceof Ruling.Accept) {
+            latest.put(map, now);
             readers.remove(map);
+            repeats.remove(map);
         }
         return ruling;
     }
 
-    /** Gives what the next run is compared with: the run that the reduces have, or an uncut one that stands for it. */
-    static MapDigest baseline(MapDigest before, MapDigest now, Ruling ruling) {
-        if (ruling instanceof Ruling.Accept) {
-            return before.cut() || !before.agreesWith(now) ? now : before;
-        }
-        return ruling instanceof Ruling.RunUncut && !now.cut() ? now : before;
-    }
-
     /** Rules on a run that differs from one that a reduce has used for good. */
-    static Ruling onConflict(TaskKey map, MapDigest used, MapDigest now) {
-        boolean cutsMayExplainIt = used.cut() && used.output().heldBack() && used.provesSameInput(now);
-        if (now.cut() || cutsMayExplainIt) {
-            return new Ruling.RunUncut();
+    static Ruling onConflict(TaskKey map, Run used, Run now, int conflicts) {
+        List<Long> cuts = used.cuts();
+        boolean sameInput = used.digest().input() == now.digest().input();
+        if (sameInput && cuts != null && !cuts.equals(now.cuts()) && conflicts <= MOST_REPEATS) {
+            return new Ruling.RunAgain(cuts);
         }
         String danger =
                 ", and its output was lost after a reduce had used it, so the result could lose or double records";
-        if (used.input() != now.input()) {
+        if (!sameInput) {
             return new Ruling.FailJob("the input of " + map + " has changed" + danger);
         }
         return new Ruling.FailJob(map + " gives other records each time that it runs" + danger
                 + ". If each record goes to the same reduce in every run, set understudy.map.deterministic=true");
     }
 
-    private Ruling onDifference(TaskKey map, MapDigest before, MapDigest now) {
+    private Ruling onDifference(TaskKey map, Run before, Run now) {
         Set<AttemptKey> earlier = readers.getOrDefault(map, startedReduces());
         if (!anyIsBeyondRecall(earlier) || !outputIsAwaited()) {
             return new Ruling.Accept(running(earlier));
         }
-        return onConflict(map, before, now);
+        return onConflict(map, before, now, repeats.merge(map, 1, Integer::sum));
+    }
+
+    private List<Long> cutsOf(TaskKey map) {
+        return state.scheduler().pieces(map).stream()
+                .map(piece -> piece.range().start())
+                .filter(start -> start > 0)
+                .toList();
     }
 
     private boolean outputIsAwaited() {

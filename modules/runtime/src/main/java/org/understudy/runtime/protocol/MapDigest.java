@@ -22,7 +22,7 @@ public record MapDigest(long input, OutputDigest output, boolean cut) implements
     public static final MapDigest NONE = new MapDigest(UNKNOWN_INPUT, OutputDigest.NONE, false);
 
     private static final Pattern STAMP =
-            Pattern.compile(" \\[digest" + " ([0-9a-f]{1,16})".repeat(4) + "( complete)?( held)?( cut)?]\\z");
+            Pattern.compile(" \\[digest" + " ([0-9a-f]{1,16})".repeat(4) + "( complete)?( cut)?]\\z");
 
     /** Hadoop cuts a status line off at 1,024 characters. */
     private static final int LONGEST_OWN_STATUS = 920;
@@ -32,16 +32,15 @@ public record MapDigest(long input, OutputDigest output, boolean cut) implements
         if (!stamp.find()) {
             return Optional.empty();
         }
-        OutputDigest output = new OutputDigest(
-                number(stamp, 2), number(stamp, 3), number(stamp, 4), stamp.group(5) != null, stamp.group(6) != null);
-        return Optional.of(new MapDigest(number(stamp, 1), output, stamp.group(7) != null));
+        OutputDigest output =
+                new OutputDigest(number(stamp, 2), number(stamp, 3), number(stamp, 4), stamp.group(5) != null);
+        return Optional.of(new MapDigest(number(stamp, 1), output, stamp.group(6) != null));
     }
 
     public String addTo(String status) {
         return StringUtils.truncate(STAMP.matcher(status).replaceFirst(""), LONGEST_OWN_STATUS)
                 + " [digest %x %x %x %x".formatted(input, output.records(), output.routing(), output.inputRecords())
                 + (output.complete() ? " complete" : "")
-                + (output.heldBack() ? " held" : "")
                 + (cut ? " cut]" : "]");
     }
 

@@ -11,12 +11,10 @@ import java.io.Serializable;
  *     of that record's output, and also its values if it went to more than one reduce
  * @param inputRecords the number of terms
  * @param complete false if keys and values were left out, so that equal digests do not prove equal records
- * @param heldBack whether a piece wrote output after its last input record, as one that combines in the mapper does
  */
-public record OutputDigest(long records, long routing, long inputRecords, boolean complete, boolean heldBack)
-        implements Serializable {
+public record OutputDigest(long records, long routing, long inputRecords, boolean complete) implements Serializable {
     /** For a map whose records are not digested. */
-    public static final OutputDigest NONE = new OutputDigest(0, 0, 0, false, false);
+    public static final OutputDigest NONE = new OutputDigest(0, 0, 0, false);
 
     private static final int BITS = 61;
     private static final long PRIME = (1L << BITS) - 1;
@@ -28,8 +26,7 @@ public record OutputDigest(long records, long routing, long inputRecords, boolea
                 records + next.records,
                 extend(routing, next.inputRecords, next.routing),
                 inputRecords + next.inputRecords,
-                complete && next.complete,
-                heldBack || next.heldBack);
+                complete && next.complete);
     }
 
     /** Moves a polynomial on by that many input records, and adds {@code term} at the last of them. */

@@ -48,11 +48,9 @@ final class PieceInput {
     }
 
     /** Has a worker's piece read the {@code known} versions of its files, from where the task's last piece ended. */
-    static PieceSource install(
+    static void install(
             JobConf conf, PieceTracker tracker, Task task, Map<Integer, FileVersion> known, Consumer<Report> master) {
-        PieceSource source = OPEN.sourceFor(task.getPartition(), known, master);
-        install(conf, tracker, source);
-        return source;
+        install(conf, tracker, OPEN.sourceFor(task.getPartition(), known, master));
     }
 
     /** Has a piece of a sample open its files by name. */

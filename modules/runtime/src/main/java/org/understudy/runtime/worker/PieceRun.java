@@ -14,7 +14,6 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.understudy.core.piece.Range;
-import org.understudy.runtime.input.PieceSource;
 import org.understudy.runtime.protocol.Command;
 import org.understudy.runtime.protocol.Heartbeat;
 import org.understudy.runtime.protocol.OutputDigest;
@@ -95,7 +94,7 @@ final class PieceRun implements Work {
     private PieceFiles map(JobConf conf) throws Exception {
         PieceTracker records = new PieceTracker(range, clock);
         tracker = records;
-        PieceSource source = PieceInput.install(conf, records, task, command.versions(), bench.master());
+        PieceInput.install(conf, records, task, command.versions(), bench.master());
         if (conf.getNumReduceTasks() == 0) {
             PieceFiles output = runCapturing(conf);
             Files.createFile(output.index());
@@ -104,7 +103,7 @@ final class PieceRun implements Work {
         bench.sortBuffer().fit(conf, 0);
 
         if (command.digested()) {
-            digest.install(conf, source::hasEnded);
+            digest.install(conf);
         }
         task.run(conf, umbilical.asProtocol());
         bench.sortBuffer().observe(umbilical.counters());

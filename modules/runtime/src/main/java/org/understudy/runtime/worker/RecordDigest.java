@@ -5,7 +5,6 @@ import java.io.OutputStream;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.BooleanSupplier;
 import java.util.zip.CRC32C;
 import java.util.zip.CheckedOutputStream;
 import org.apache.hadoop.io.serializer.SerializationFactory;
@@ -31,11 +30,8 @@ final class RecordDigest {
     private static final ThreadLocal<RecordDigest> INSTALLED = new ThreadLocal<>();
 
     private volatile Optional<OutputDigest> result = Optional.empty();
-    private BooleanSupplier inputHasEnded = () -> false;
 
-    /** {@code ended} says whether a piece has read its last record. */
-    void install(JobConf conf, BooleanSupplier ended) {
-        inputHasEnded = ended;
+    void install(JobConf conf) {
         Overrides.set(conf, COLLECTORS, Collector.class.getName());
         INSTALLED.set(this);
     }
@@ -58,7 +54,6 @@ final class RecordDigest {
         private @Nullable Counter inputRecords;
         private long sum;
         private long routing;
-        private boolean heldBack;
 
         /** The number of the input record whose output is being collected, and what is known of that output. */
         private long inputRecord;
@@ -99,14 +94,13 @@ final class RecordDigest {
             recordSum += mix(place | checksumWith(values, value));
             onlyPartition =
                     onlyPartition == NO_PARTITION || onlyPartition == partition ? partition : SEVERAL_PARTITIONS;
-            heldBack |= digest.inputHasEnded.getAsBoolean();
         }
 
         @Override
         public synchronized void flush() throws IOException, InterruptedException, ClassNotFoundException {
             Objects.requireNonNull(own).flush();
             moveTo(Objects.requireNonNull(inputRecords).getValue());
-            digest.result = Optional.of(new OutputDigest(sum, routing, inputRecord, keys != null, heldBack));
+            digest.result = Optional.of(new OutputDigest(sum, routing, inputRecord, keys != null));
         }
 
         @Override

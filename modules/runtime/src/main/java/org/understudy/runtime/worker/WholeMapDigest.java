@@ -28,7 +28,7 @@ final class WholeMapDigest {
         this.inputBefore = files == null ? MapDigest.UNKNOWN_INPUT : FileVersions.hashNow(files, conf);
         this.records = ofRecords ? new RecordDigest() : null;
         if (records != null) {
-            records.install(conf, () -> false);
+            records.install(conf);
         }
     }
 

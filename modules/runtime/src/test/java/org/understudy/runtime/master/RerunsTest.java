@@ -2,6 +2,7 @@ package org.understudy.runtime.master;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.understudy.core.job.TaskKey;
 import org.understudy.runtime.protocol.MapDigest;
@@ -10,27 +11,7 @@ import org.understudy.runtime.protocol.OutputDigest;
 class RerunsTest {
     private static final long INPUT = 7;
     private static final MapDigest UNCUT = run(INPUT, 1, 1, false);
-    private static final MapDigest CUT = run(INPUT, 2, 2, true);
-    private static final MapDigest HELD_BACK = new MapDigest(INPUT, new OutputDigest(2, 2, 9, true, true), true);
-    private static final Reruns.Ruling DOUBT = new Reruns.Ruling.RunUncut();
-
-    @Test
-    void anUncutRunThatAReduceUsedIsNotForgottenForACutOne() {
-        assertThat(Reruns.baseline(UNCUT, CUT, DOUBT)).isEqualTo(UNCUT);
-        assertThat(Reruns.baseline(UNCUT, run(INPUT, 1, 1, true), Reruns.ACCEPT))
-                .isEqualTo(UNCUT);
-    }
-
-    @Test
-    void aCutRunGivesWayToTheNextAndAnyRunToOneThatTheReducesStartAgainFor() {
-        assertThat(Reruns.baseline(CUT, UNCUT, DOUBT)).isEqualTo(UNCUT);
-        assertThat(Reruns.baseline(UNCUT, CUT, Reruns.ACCEPT)).isEqualTo(CUT);
-    }
-
-    @Test
-    void aCutRunThatAReduceUsedIsNotForgottenForAnotherCutOne() {
-        assertThat(Reruns.baseline(CUT, run(8, 3, 3, true), DOUBT)).isEqualTo(CUT);
-    }
+    private static final TaskKey MAP = TaskKey.map(0);
 
     @Test
     void valuesMayDifferOnlyOnInputThatIsProvedTheSame() {
@@ -50,15 +31,30 @@ class RerunsTest {
     }
 
     @Test
-    void onlyOutputThatWasHeldBackOnTheSameInputIsPutDownToTheCuts() {
-        TaskKey map = TaskKey.map(0);
-        assertThat(Reruns.onConflict(map, HELD_BACK, UNCUT)).isEqualTo(DOUBT);
-        assertThat(Reruns.onConflict(map, UNCUT, HELD_BACK)).isEqualTo(DOUBT);
-        assertThat(Reruns.onConflict(map, HELD_BACK, run(8, 1, 1, false))).isInstanceOf(Reruns.Ruling.FailJob.class);
-        assertThat(Reruns.onConflict(map, CUT, UNCUT)).isInstanceOf(Reruns.Ruling.FailJob.class);
+    void aRunThatDiffersIsRepeatedWithTheCutsOfTheOneThatAReduceUsed() {
+        assertThat(Reruns.onConflict(MAP, cutAt(5L, 9L), cutAt(), 1))
+                .isEqualTo(new Reruns.Ruling.RunAgain(List.of(5L, 9L)));
+        assertThat(Reruns.onConflict(MAP, cutAt(), cutAt(7L), 1)).isEqualTo(new Reruns.Ruling.RunAgain(List.of()));
+    }
+
+    @Test
+    void theJobFailsWhereOtherCutsCannotExplainTheDifference() {
+        Reruns.Run lostCuts = Reruns.Run.ofEarlierMaster(null, run(INPUT, 2, 2, true));
+        Reruns.Run otherInput = new Reruns.Run(null, run(8, 1, 1, false), List.of());
+
+        assertThat(List.of(
+                        Reruns.onConflict(MAP, cutAt(5L), cutAt(5L), 1),
+                        Reruns.onConflict(MAP, cutAt(5L), cutAt(7L), 4),
+                        Reruns.onConflict(MAP, lostCuts, cutAt(), 1),
+                        Reruns.onConflict(MAP, cutAt(5L), otherInput, 1)))
+                .hasOnlyElementsOfType(Reruns.Ruling.FailJob.class);
+    }
+
+    private static Reruns.Run cutAt(Long... cuts) {
+        return new Reruns.Run(null, run(INPUT, 2, 2, cuts.length > 0), List.of(cuts));
     }
 
     private static MapDigest run(long input, long records, long routing, boolean cut) {
-        return new MapDigest(input, new OutputDigest(records, routing, 9, true, false), cut);
+        return new MapDigest(input, new OutputDigest(records, routing, 9, true), cut);
     }
 }

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import org.apache.hadoop.io.Text;
 import org.apache.hadoop.mapred.JobConf;
@@ -70,12 +69,6 @@ class RecordDigestTest {
     }
 
     @Test
-    void outputAfterAPiecesLastRecordIsNoted() throws Exception {
-        assertThat(of("0 a x", "END,1 b y").heldBack()).isTrue();
-        assertThat(of("0 a x", "END").heldBack()).isFalse();
-    }
-
-    @Test
     void theFirstOfTheJobsCollectorsThatStartsGetsEachRecord() throws Exception {
         digest("0 a x", "1 b y");
 
@@ -96,7 +89,7 @@ class RecordDigestTest {
 
     @Test
     void aStatusLineOfAnyLengthKeepsItsLastDigest() {
-        MapDigest digest = new MapDigest(-5, new OutputDigest(-1, -2, -3, true, true), true);
+        MapDigest digest = new MapDigest(-5, new OutputDigest(-1, -2, -3, true), true);
         String line = digest.addTo(MapDigest.NONE.addTo("map > sort"));
 
         assertThat(line).startsWith("map > sort [digest fffffffffffffffb ").containsOnlyOnce("[");
@@ -127,8 +120,7 @@ class RecordDigestTest {
         String collectors = String.class.getName() + "," + Listing.class.getName();
         conf.set(COLLECTOR, collectors);
         RecordDigest digest = new RecordDigest();
-        AtomicBoolean ended = new AtomicBoolean();
-        digest.install(conf, ended::get);
+        digest.install(conf);
         MapTask task = new MapTask();
         RecordDigest.Collector collector = new RecordDigest.Collector();
         var reporter = task.new TaskReporter(new Progress(), null) {};
@@ -138,9 +130,7 @@ class RecordDigestTest {
             reporter.incrCounter(TaskCounter.MAP_INPUT_RECORDS, 1);
             for (String output : record.split(",")) {
                 String[] fields = output.split(" ");
-                if (output.equals("END")) {
-                    ended.set(true);
-                } else if (!output.isEmpty()) {
+                if (!output.isEmpty()) {
                     collector.collect(field.apply(fields[1]), field.apply(fields[2]), Integer.parseInt(fields[0]));
                 }
             }
