@@ -17,6 +17,7 @@ public final class PacedMapper extends Mapper<LongWritable, Text, Text, IntWrita
     static final String SPEED_VARIABLE = "PACED_BYTES_PER_SECOND";
 
     static final String LOG_FOLDER = "paced.log.folder";
+    static final String SETUP_MS = "paced.setup.ms";
     static final String LONG_RECORD_FILE = "paced.long-record.file";
     static final String LONG_RECORD_OFFSET = "paced.long-record.offset";
     static final String LONG_RECORD_MS = "paced.long-record.ms";
@@ -27,6 +28,11 @@ public final class PacedMapper extends Mapper<LongWritable, Text, Text, IntWrita
     private @Nullable Pacer pacer;
     private @Nullable ReadLogWriter log;
     private long longRecordOffset = -1;
+
+    @Override
+    protected void setup(Context context) throws InterruptedException {
+        Thread.sleep(context.getConfiguration().getLong(SETUP_MS, 0));
+    }
 
     @Override
     protected void map(LongWritable offset, Text line, Context context) throws IOException, InterruptedException {

@@ -25,6 +25,11 @@ public final class PacedReducer extends Reducer<Text, IntWritable, Text, IntWrit
     private long offset;
 
     @Override
+    protected void setup(Context context) throws InterruptedException {
+        Thread.sleep(context.getConfiguration().getLong(PacedMapper.SETUP_MS, 0));
+    }
+
+    @Override
     protected void reduce(Text word, Iterable<IntWritable> counts, Context context)
             throws IOException, InterruptedException {
         if (pacer == null || log == null) {
