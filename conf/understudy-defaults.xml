@@ -65,8 +65,8 @@
     <name>understudy.tasks.repeatable</name>
     <value>false</value>
     <description>
-      Whether the job's tasks have no outside effects, so that a silent task or master may be replaced without proof of its death. Values:
-      true or false.
+      Whether the job's tasks have no outside effects, so that a silent task or master may be replaced without proof
+      of its death. Values: true or false.
     </description>
   </property>
   <property>

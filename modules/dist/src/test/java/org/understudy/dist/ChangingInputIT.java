@@ -12,6 +12,7 @@ import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.TaskAttemptID;
 import org.apache.hadoop.mapreduce.TaskID;
 import org.apache.hadoop.mapreduce.TaskType;
+import org.apache.hadoop.mapreduce.lib.input.FileInputFormat;
 import org.apache.hadoop.mapreduce.lib.map.TokenCounterMapper;
 import org.apache.hadoop.mapreduce.lib.output.FileOutputCommitter;
 import org.junit.jupiter.api.Tag;
@@ -108,6 +109,25 @@ class ChangingInputIT extends OnEmbeddedCluster {
         letSecondReduceEnd(trial, 2);
 
         assertThat(trial.assertNoResult()).contains(INPUT_CHANGED);
+    }
+
+    @Test
+    void aMapMayRunAgainInAFileThatHasGrownBeyondItsSplit() throws Exception {
+        Trial trial = twoReduces()
+                .with("understudy.checkpoint.enabled", false)
+                .with(FileInputFormat.SPLIT_MAXSIZE, 8000)
+                .file("a", 50);
+        trial.job().setMapperClass(TokenCounterMapper.class);
+        awaitFirstCommit(trial);
+
+        try (OutputStream out = cluster.fileSystem().append(file(trial))) {
+            out.write("late\n".getBytes(UTF_8));
+        }
+        loseMapOutput(trial, 0);
+        letSecondReduceEnd(trial, 2);
+
+        trial.awaitEnd();
+        trial.assertRightParts();
     }
 
     @Test

@@ -194,11 +194,21 @@ class OwnFilesIT {
     }
 
     @Test
-    void aLargeFolderIsCountedForOneJobAndNotForTheNext() throws IOException {
-        for (int name = 0; name < 40; name++) {
-            hdfs.mkdirs(new Path("/tmp/large/" + name + "/deep".repeat(50)));
+    void anArchiveInAZoneGivesAKey() throws Exception {
+        makeZone(new Path("/tmp/archives"));
+        hdfs.create(new Path("/tmp/archives/old.har/part-0")).close();
+        Configuration job = jobIn("/tmp/for-archive/job_1_0001");
+
+        for (String holder : List.of("", "hdfs-" + hdfs.getUri().getAuthority())) {
+            Path member = new Path("har://" + holder + "/tmp/archives/old.har/2020/a");
+            assertThat(CheckpointCipher.keysFor(job, List.of(member), List.of()))
+                    .hasSize(1);
         }
-        hdfs.mkdirs(MRApps.getStagingAreaDir(cluster.configuration(), user()));
+    }
+
+    @Test
+    void aLargeFolderIsCountedForOneJobAndNotForTheNext() throws IOException {
+        makeLarge("/tmp/large");
         store(jobIn("/tmp/large/staging/job_1_0001")).measureRoom();
         WatchedHdfs.ASKED.clear();
 
@@ -235,6 +245,7 @@ class OwnFilesIT {
         job.setLong("dfs.blocksize", MEBIBYTE);
         job.setInt("dfs.replication", 3);
         CheckpointStore store = store(job);
+        makeLarge("/tmp/growing");
         hdfs.setQuota(new Path("/tmp/growing"), NO_QUOTA, 20 * MEBIBYTE);
         store.save("piece", List.of(piece(SECRET)), () -> {});
         List<CheckpointRoom> rooms = new CopyOnWriteArrayList<>();
@@ -256,6 +267,13 @@ class OwnFilesIT {
         assertThat(store.room().holds(1, 1)).isFalse();
         store.delete();
         watch.get();
+    }
+
+    private static void makeLarge(String folder) throws IOException {
+        for (int name = 0; name < 40; name++) {
+            hdfs.mkdirs(new Path(folder + "/" + name + "/deep".repeat(50)));
+        }
+        hdfs.mkdirs(MRApps.getStagingAreaDir(cluster.configuration(), user()));
     }
 
     private static Trial trial() throws IOException {

@@ -121,6 +121,25 @@ class PauseIT {
         trial.assertRightAnswer();
     }
 
+    @Test
+    void theCopyOfAFrozenReduceGetsTheMapOutputThatFrozeWithIt() throws Exception {
+        Trial trial = SHARED.trial().with(MRJobConfig.COMPLETED_MAPS_FOR_REDUCE_SLOWSTART, 1);
+        for (String file : List.of("a", "b", "c")) {
+            trial.file(file, 5, "WAIT map");
+        }
+        trial.job().setReducerClass(WaitingReducer.class);
+        trial.submit();
+        Trial.until("a map on each free node", () -> trial.arrivals("map").size() == 3);
+        trial.open("map");
+        String host = trial.awaitArrival("reduce").host();
+        assertThat(trial.arrivals("map")).extracting(Trial.Arrival::host).contains(host);
+
+        cluster.node(host).freeze();
+        trial.open("reduce");
+
+        trial.assertRightAnswer();
+    }
+
     /** The second reduce has to fetch again during the pause, and the map would spread its records differently. */
     @Test
     void theOnlyCopyOfOutputThatAReduceHasCommittedOnIsWaitedFor() throws Exception {

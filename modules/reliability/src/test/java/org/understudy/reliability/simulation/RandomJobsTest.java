@@ -59,8 +59,8 @@ class RandomJobsTest {
                 }
             }
         };
-        Supplier<Throwable> run =
-                () -> catchThrowable(() -> Simulation.run(Scenarios.benchmark().get("whole crash"), 7, List.of(untrue)));
+        Supplier<Throwable> run = () ->
+                catchThrowable(() -> Simulation.run(Scenarios.benchmark().get("whole crash"), 7, List.of(untrue)));
 
         assertThat(run.get())
                 .hasMessageStartingWith("\"no attempt is killed\" is broken with seed 7 at ")

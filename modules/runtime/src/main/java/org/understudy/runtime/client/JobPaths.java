@@ -21,7 +21,7 @@ import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
 
 /** Where a staged job reads and writes its data, as far as its splits and settings tell. */
 final class JobPaths {
-    private static final Pattern HDFS_URI = Pattern.compile("(?:s?webhdfs|hdfs|viewfs):/");
+    private static final Pattern HDFS_URI = Pattern.compile("(?:s?webhdfs|hdfs|viewfs|har):/");
     /** How {@code Text} starts a length of two bytes. */
     private static final int TWO_BYTES_FOLLOW = 0x8e;
 

@@ -65,11 +65,11 @@ public record JobPlan(Divisibility maps, Divisibility reduces, Launch launch) {
         Map.of(
                         Fact.MAPS_DIVISIBLE, maps.divisible(),
                         Fact.MAPS_CUT, maps.cut(),
-                        Fact.MAPS_REPEATABLE, maps.divisible() || reruns.mapsHaveNoOutsideEffects(),
+                        Fact.MAPS_REPEATABLE, reruns.mapsHaveNoOutsideEffects(maps.divisible()),
                         Fact.MAPS_DETERMINISTIC, reruns.mapsAreDeterministic(),
                         Fact.REDUCES_DIVISIBLE, reduces.divisible(),
                         Fact.REDUCES_CUT, reduces.cut(),
-                        Fact.REDUCES_REPEATABLE, reduces.divisible() || reruns.reducesHaveNoOutsideEffects())
+                        Fact.REDUCES_REPEATABLE, reruns.reducesHaveNoOutsideEffects(reduces.divisible()))
                 .forEach((fact, holds) -> {
                     if (!holds) {
                         facts.remove(fact);

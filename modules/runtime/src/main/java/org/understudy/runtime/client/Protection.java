@@ -43,7 +43,7 @@ record Protection(Optional<Launch> launch, Optional<FailoverTerms> failover, Str
         if (job.getNumReduceTasks() > 0) {
             sentences.add(describeReduces(plan.reduces()));
         }
-        FailoverTerms failover = Failover.termsOf(job, launch.mapsRepeatable() && launch.reducesRepeatable());
+        FailoverTerms failover = Failover.termsOf(job, launch.allRepeatable());
         sentences.add(Failover.describe(job, failover));
         describeSilence(launch).ifPresent(sentences::add);
         return new Protection(Optional.of(launch), Optional.of(failover), String.join(" ", sentences));
@@ -95,7 +95,7 @@ record Protection(Optional<Launch> launch, Optional<FailoverTerms> failover, Str
     }
 
     private static Optional<String> describeSilence(Launch launch) {
-        if (launch.mapsRepeatable() && launch.reducesRepeatable()) {
+        if (launch.allRepeatable()) {
             return Optional.empty();
         }
         String tasks = launch.mapsRepeatable() ? "reduce" : launch.reducesRepeatable() ? "map" : "map or reduce";

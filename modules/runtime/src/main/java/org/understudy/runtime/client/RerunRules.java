@@ -32,35 +32,35 @@ final class RerunRules {
         };
     }
 
-    boolean mapsHaveNoOutsideEffects() {
+    boolean mapsHaveNoOutsideEffects(boolean divisible) {
+        return Settings.TASKS_REPEATABLE.get(job)
+                || ((divisible || mapCodeIsSafe()) && (job.getNumReduceTasks() > 0 || writesKnownOutput()));
+    }
+
+    boolean reducesHaveNoOutsideEffects(boolean divisible) {
+        return Settings.TASKS_REPEATABLE.get(job)
+                || job.getNumReduceTasks() == 0
+                || ((divisible || reduceCodeIsSafe()) && writesKnownOutput());
+    }
+
+    private boolean mapCodeIsSafe() {
         Setting<Declaration> phase = Settings.MAP_DIVISIBLE;
-        if (isDeclared(phase)) {
-            return true;
-        }
         if (!isSafe(classes.mapper(), KnownClasses.MAPPERS, phase) || !readsKnownInput()) {
             return false;
         }
         return job.getNumReduceTasks() == 0
-                ? writesKnownOutput()
-                : classes.customCollector().isEmpty()
+                || (classes.customCollector().isEmpty()
                         && sortsSafely(phase)
                         && classes.partitioner().stream()
-                                .allMatch(name -> isSafe(name, KnownClasses.DETERMINISTIC_PARTITIONERS, phase));
+                                .allMatch(name -> isSafe(name, KnownClasses.DETERMINISTIC_PARTITIONERS, phase)));
     }
 
-    boolean reducesHaveNoOutsideEffects() {
+    private boolean reduceCodeIsSafe() {
         Setting<Declaration> phase = Settings.REDUCE_DIVISIBLE;
-        return job.getNumReduceTasks() == 0
-                || isDeclared(phase)
-                || (isSafe(classes.reducer(), KnownClasses.STATELESS_REDUCERS, phase)
-                        && sortsSafely(phase)
-                        && classes.groupingComparator().stream()
-                                .allMatch(name -> isSafe(name, KnownClasses.GROUPING_COMPARATORS, phase))
-                        && writesKnownOutput());
-    }
-
-    private boolean isDeclared(Setting<Declaration> phase) {
-        return Settings.TASKS_REPEATABLE.get(job) || phase.get(job) == Declaration.TRUE;
+        return isSafe(classes.reducer(), KnownClasses.STATELESS_REDUCERS, phase)
+                && sortsSafely(phase)
+                && classes.groupingComparator().stream()
+                        .allMatch(name -> isSafe(name, KnownClasses.GROUPING_COMPARATORS, phase));
     }
 
     private boolean readsKnownInput() {
@@ -80,9 +80,13 @@ final class RerunRules {
                         .allMatch(name -> isSafe(name, KnownClasses.GROUPING_COMPARATORS, phase));
     }
 
-    /** A phase that is declared not divisible takes back what its classes' annotations say. */
+    /** A declaration speaks for the phase's own classes, and overrules their annotations. It says nothing of formats. */
     private boolean isSafe(String className, Set<String> listed, Setting<Declaration> phase) {
-        return isListed(className, listed) || (phase.get(job) != Declaration.FALSE && trust.isMarked(className));
+        return switch (phase.get(job)) {
+            case TRUE -> true;
+            case FALSE -> isListed(className, listed);
+            case AUTO -> isListed(className, listed) || trust.isMarked(className);
+        };
     }
 
     private boolean isListed(String className, Set<String> listed) {

@@ -280,6 +280,9 @@ final class Watchdog implements Runnable {
     /** Gives the reason why the master must stay, if the claim does not succeed. */
     private Optional<String> claimReplacement(Master lost) {
         try {
+            if (staging.failover().hasOutsideEffects()) {
+                return Optional.of(FailoverTerms.OUTSIDE_EFFECTS);
+            }
             return staging.failover().claimReplacement(lost.number())
                     ? Optional.empty()
                     : Optional.of("it may have begun a job commit or abort that cannot be repeated");

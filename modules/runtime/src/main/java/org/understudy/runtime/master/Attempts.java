@@ -1,5 +1,6 @@
 package org.understudy.runtime.master;
 
+import java.util.Collection;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
@@ -26,7 +27,9 @@ import org.apache.hadoop.mapreduce.v2.app.job.event.TaskEvent;
 import org.apache.hadoop.mapreduce.v2.app.job.event.TaskEventType;
 import org.apache.hadoop.mapreduce.v2.app.job.impl.TaskAttemptImpl;
 import org.apache.hadoop.mapreduce.v2.app.job.impl.TaskImpl;
+import org.apache.hadoop.yarn.api.records.NodeId;
 import org.understudy.core.job.AttemptKey;
+import org.understudy.core.job.NodeName;
 import org.understudy.core.job.TaskKey;
 import org.understudy.core.job.TaskKind;
 import org.understudy.runtime.protocol.MapDigest;
@@ -217,16 +220,29 @@ final class Attempts {
                 .anyMatch(attempt -> attempt.getState() == TaskAttemptState.SUCCEEDED);
     }
 
-    /** Whether any reduce has yet to finish copying map output. */
-    boolean mapOutputIsNeeded() {
+    /**
+     * Whether any reduce has yet to finish copying map output. What a silent attempt has copied is of no use to a second
+     * attempt that stands in for it.
+     */
+    boolean mapOutputIsNeeded(Set<NodeName> silentNodes) {
         for (Task reduce : facts.job().getTasks(TaskType.REDUCE).values()) {
+            Collection<TaskAttempt> all = reduce.getAttempts().values();
+            boolean copied =
+                    all.stream().filter(attempt -> !attempt.isFinished()).count() > 1;
             boolean hasItsInput = reduce.isFinished()
-                    || reduce.getAttempts().values().stream().anyMatch(Attempts::isPastItsShuffle);
+                    || all.stream()
+                            .anyMatch(attempt -> isPastItsShuffle(attempt)
+                                    && (attempt.isFinished() || !copied || !runsOn(attempt, silentNodes)));
             if (!hasItsInput) {
                 return true;
             }
         }
         return false;
+    }
+
+    private static boolean runsOn(TaskAttempt attempt, Set<NodeName> nodes) {
+        NodeId node = attempt.getNodeId();
+        return nodes.contains(new NodeName(node.getHost(), node.getPort()));
     }
 
     /** An attempt succeeds one event before its task does. */

@@ -134,8 +134,7 @@ final class Coordinator {
                 waiting -> loop.execute(() -> director.signal(new Signal.Pressure(waiting))));
         this.heartbeatInterval = detector.heartbeatInterval();
         // Work that may not be repeated is worth more than the time that it may run for nothing.
-        this.lease =
-                facts.repeatable(TaskKind.MAP) && facts.repeatable(TaskKind.REDUCE) ? SHORT_LEASE : facts.taskTimeout();
+        this.lease = facts.launch().allRepeatable() ? SHORT_LEASE : facts.taskTimeout();
     }
 
     void start() {

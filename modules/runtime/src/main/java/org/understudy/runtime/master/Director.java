@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Queue;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.apache.hadoop.mapreduce.TypeConverter;
 import org.apache.hadoop.mapreduce.v2.api.records.TaskAttemptState;
@@ -201,7 +202,7 @@ final class Director {
                     attempt.task,
                     run.attempt().task().kind() == TaskKind.MAP,
                     orNull(run.saveAs()),
-                    mayDiverge(run.attempt()),
+                    isDigested(run.attempt()),
                     splitFiles.of(run.attempt().task()),
                     orNull(run.cuttableBytes()));
             assign(attempt.worker, Assignment.Kind.WHOLE, attempt, List.of(), command);
@@ -221,7 +222,7 @@ final class Director {
                     run.limit(),
                     run.save(),
                     attempt.worker.equals(worker),
-                    mayDiverge(run.attempt()),
+                    isDigested(run.attempt()),
                     InputChecks.known(state, run.attempt().task()));
             assign(worker, Assignment.Kind.PIECE, attempt, List.of(run.piece()), command);
         }
@@ -252,6 +253,10 @@ final class Director {
         } else {
             assign(worker, Assignment.Kind.ASSEMBLY, attempt, pieces, new Command.Assemble(attempt.task, parts));
         }
+    }
+
+    private boolean isDigested(AttemptKey attempt) {
+        return attempt.task().kind() == TaskKind.MAP && facts.digestsMapOutput();
     }
 
     boolean mayDiverge(AttemptKey attempt) {
@@ -310,7 +315,7 @@ final class Director {
     }
 
     private void moveOutput(AttemptKey map) {
-        if (attempts.outcome(map) == TaskAttemptState.SUCCEEDED && attempts.mapOutputIsNeeded()) {
+        if (attempts.outcome(map) == TaskAttemptState.SUCCEEDED && attempts.mapOutputIsNeeded(Set.of())) {
             attempts.kill(map, "Understudy: its node is being removed, so its output is restored on another");
         }
     }

@@ -9,7 +9,6 @@ import org.apache.hadoop.mapreduce.v2.api.records.TaskId;
 import org.apache.hadoop.mapreduce.v2.api.records.TaskType;
 import org.apache.hadoop.mapreduce.v2.app.job.impl.JobImpl;
 import org.apache.hadoop.mapreduce.v2.util.MRBuilderUtils;
-import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.understudy.core.detect.Patience;
 import org.understudy.core.job.AttemptKey;
 import org.understudy.core.job.NodeName;
@@ -18,6 +17,7 @@ import org.understudy.core.job.TaskKind;
 import org.understudy.core.schedule.Policy;
 import org.understudy.runtime.client.JobPlan;
 import org.understudy.runtime.protocol.Launch;
+import org.understudy.runtime.settings.Declaration;
 import org.understudy.runtime.settings.Settings;
 
 /** The job as this master found it, and what its configuration means to us. */
@@ -29,6 +29,11 @@ record JobFacts(JobImpl job, JobConf conf, Launch launch, NodeName masterNode, i
     /** Whether reducers could be left with different runs of one map. A single reducer reads one or another. */
     boolean mapsMayDiverge() {
         return conf.getNumReduceTasks() > 1 && !launch.mapsDeterministic();
+    }
+
+    /** Hadoop's own mappers are digested too, so that their runs can agree although the input file has grown. */
+    boolean digestsMapOutput() {
+        return conf.getNumReduceTasks() > 1 && Settings.MAP_DETERMINISTIC.get(conf) != Declaration.TRUE;
     }
 
     static TaskKey key(TaskId task) {
@@ -92,14 +97,9 @@ record JobFacts(JobImpl job, JobConf conf, Launch launch, NodeName masterNode, i
     }
 
     Patience patience() {
-        long restartGrace = conf.getBoolean(YarnConfiguration.NM_RECOVERY_ENABLED, false)
-                ? conf.getLong(
-                        YarnConfiguration.CLIENT_NM_CONNECT_MAX_WAIT_MS,
-                        YarnConfiguration.DEFAULT_CLIENT_NM_CONNECT_MAX_WAIT_MS)
-                : 0;
         return new Patience(
                 Settings.NODE_SILENCE.get(conf),
                 Settings.WORKER_SILENCE.get(conf),
-                Duration.ofMillis(restartGrace < 0 ? Long.MAX_VALUE : restartGrace));
+                HadoopTimeouts.nodeManagerRestart(conf));
     }
 }

@@ -39,7 +39,7 @@ final class LostOutputs {
     /** Each output on a node that was judged dead, and whether there was proof. With proof it is gone for good. */
     private final Map<Roster.Output, Boolean> stranded = new HashMap<>();
 
-    /** The outputs that a map with outside effects falls back on if its copy fails, and when each was given up. */
+    /** The outputs that a map with outside effects falls back on if its copy fails, and since when each is silent. */
     private final Map<Roster.Output, Instant> fallbacks = new HashMap<>();
 
     /** By node, the requests for inherited outputs, one after another: whether the first was refused. */
@@ -115,7 +115,7 @@ final class LostOutputs {
         stranded.keySet().removeIf(output -> state.attempts().outcome(output.attempt()) != TaskAttemptState.SUCCEEDED);
         if (stranded.isEmpty()
                 || facts.job().getInternalState() != JobStateInternal.RUNNING
-                || !state.attempts().mapOutputIsNeeded()) {
+                || !state.attempts().mapOutputIsNeeded(dead)) {
             return;
         }
         boolean replaceable = mayRunAgainOnSilence();
@@ -152,12 +152,13 @@ final class LostOutputs {
                         !state.roster().hasSilentOutput(output.attempt().task()));
         Map.copyOf(fallbacks).forEach((output, since) -> {
             TaskKey map = output.attempt().task();
-            if (state.detector().isProvenDead(output.node())
-                    || Duration.between(since, loop.now()).compareTo(facts.taskTimeout()) > 0) {
+            boolean gone = state.detector().isProvenDead(output.node());
+            if (!gone && !dead.contains(output.node())) {
+                fallbacks.put(output, loop.now());
+                director.signal(new Signal.OutputReturned(output.attempt()));
+            } else if (gone || Duration.between(since, loop.now()).compareTo(facts.taskTimeout()) > 0) {
                 state.roster().takeSilentOutput(map);
                 director.signal(new Signal.OutputGone(map));
-            } else if (!dead.contains(output.node())) {
-                director.signal(new Signal.OutputReturned(output.attempt()));
             }
         });
     }

@@ -211,8 +211,12 @@ final class Master extends MRAppMaster {
         if (listener != null) {
             try {
                 JobImpl job = (JobImpl) getContext().getJob(getJobId());
+                JobFacts facts = new JobFacts(job, (JobConf) getConfig(), launch, node, getStartCount(), submitted);
+                if (launch.allRepeatable() && !facts.launch().allRepeatable()) {
+                    succession().folder().noteOutsideEffects();
+                }
                 Coordinator created = new Coordinator(
-                        new JobFacts(job, (JobConf) getConfig(), launch, node, getStartCount(), submitted),
+                        facts,
                         new HadoopServices(
                                 Objects.requireNonNull(loop),
                                 Objects.requireNonNull(resourceManager),

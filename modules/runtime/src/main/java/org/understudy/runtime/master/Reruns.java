@@ -107,10 +107,15 @@ final class Reruns {
         return state.scheduler().isSaved(map) ? List.of() : readAgain(map);
     }
 
-    /** Some of the map's input must be read again. Gives the reduce attempts to kill now, before one can commit. */
+    /**
+     * Some of the map's input must be read again. Gives the reduce attempts to kill now, before one can commit. One that
+     * may have outside effects is spared until the two runs are seen to differ.
+     */
     List<AttemptKey> readAgain(TaskKey map) {
         Set<AttemptKey> earlier = readers.get(map);
-        return earlier == null || anyIsBeyondRecall(earlier) ? List.of() : running(earlier);
+        return earlier == null || anyIsBeyondRecall(earlier, facts.repeatable(TaskKind.REDUCE))
+                ? List.of()
+                : running(earlier);
     }
 
     /** Before Hadoop, and so before any reduce, hears that the attempt is done. */
@@ -154,7 +159,7 @@ final class Reruns {
 
     private Ruling onDifference(TaskKey map, Run before, Run now) {
         Set<AttemptKey> earlier = readers.getOrDefault(map, startedReduces());
-        if (!anyIsBeyondRecall(earlier) || !outputIsAwaited()) {
+        if (!anyIsBeyondRecall(earlier, facts.mayRunTwice(TaskKind.REDUCE)) || !outputIsAwaited()) {
             return new Ruling.Accept(running(earlier));
         }
         return onConflict(map, before, now, repeats.merge(map, 1, Integer::sum));
@@ -171,16 +176,16 @@ final class Reruns {
         return facts.job().getCompletedReduces() < facts.job().getTotalReduces();
     }
 
-    private boolean anyIsBeyondRecall(Set<AttemptKey> earlier) {
+    private boolean anyIsBeyondRecall(Set<AttemptKey> earlier, boolean mayRepeatEffects) {
         return state.attempts().anyReduceSucceeded()
-                || running(earlier).stream().anyMatch(reader -> !canStartAgain(reader));
+                || running(earlier).stream().anyMatch(reader -> !canStartAgain(reader, mayRepeatEffects));
     }
 
-    private boolean canStartAgain(AttemptKey reader) {
+    private boolean canStartAgain(AttemptKey reader, boolean mayRepeatEffects) {
         Roster.Started attempt = state.roster().started(reader);
         return attempt != null
                 && !attempt.mayCommit
-                && (facts.mayRunTwice(TaskKind.REDUCE) || !state.attempts().isPastItsShuffle(reader));
+                && (mayRepeatEffects || !state.attempts().isPastItsShuffle(reader));
     }
 
     private List<AttemptKey> running(Set<AttemptKey> attempts) {

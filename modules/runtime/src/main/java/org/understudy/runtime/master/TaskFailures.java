@@ -12,14 +12,17 @@ import org.understudy.runtime.master.RemoteWorker.Assignment;
  * a whole attempt, in a JVM of its own, with no earlier attempt that may still be alive. Only on the loop.
  */
 final class TaskFailures {
-    /** A signal seldom has to do with the JVM's earlier work, so a task keeps its checkpoints through this many. */
-    private static final int KILLS_TO_RESUME_FROM = 2;
+    /**
+     * A signal, or a failure to restore saved output, seldom has to do with the job's code. So a task keeps its
+     * checkpoints through this many.
+     */
+    private static final int ACCIDENTS_TO_RESUME_FROM = 2;
 
     private final JobState state;
     private final Director director;
     private final Outcomes outcomes;
     private final HostStanding hosts;
-    private final Map<TaskKey, Integer> kills = new HashMap<>();
+    private final Map<TaskKey, Integer> accidents = new HashMap<>();
 
     TaskFailures(JobState state, Director director, Outcomes outcomes, HostStanding hosts) {
         this.state = state;
@@ -55,7 +58,7 @@ final class TaskFailures {
      * run the machine out of memory. {@code loseWorker} is run in any case.
      */
     void killed(RemoteWorker worker, Assignment work, String diagnostics, Runnable loseWorker) {
-        if (!work.isAsOnStock() && kills.merge(work.attempt.task(), 1, Integer::sum) <= KILLS_TO_RESUME_FROM) {
+        if (!work.isAsOnStock() && mayResume(work.attempt.task())) {
             loseWorker.run();
         } else {
             settle(worker, work, diagnostics, false, loseWorker);
@@ -67,9 +70,13 @@ final class TaskFailures {
         AttemptKey attempt = work.attempt;
         if (!isNeeded(worker, work)) {
             loseWorker.run();
+        } else if (!last && isRestore(work) && mayResume(attempt.task())) {
+            excuse(attempt, "as its saved output was put together, which is tried again", diagnostics);
+            loseWorker.run();
         } else if (!last && !work.isAsOnStock()) {
             excuse(attempt, "in a piece or a reused JVM, and starts again whole in a JVM of its own", diagnostics);
             loseWorker.run();
+            outcomes.readAgain(attempt.task());
             director.signal(new Signal.NeedsOwnJvm(attempt.task()));
         } else if (!last && (hasEarlierAttempt(attempt) || state.roster().hasSilentOutput(attempt.task()))) {
             excuse(attempt, "as a copy, and waits for its earlier attempt", diagnostics);
@@ -81,6 +88,14 @@ final class TaskFailures {
             loseWorker.run();
         }
         outcomes.reconcile(attempt);
+    }
+
+    private boolean isRestore(Assignment work) {
+        return work.kind == Assignment.Kind.ASSEMBLY && state.scheduler().isSaved(work.attempt.task());
+    }
+
+    private boolean mayResume(TaskKey task) {
+        return accidents.merge(task, 1, Integer::sum) <= ACCIDENTS_TO_RESUME_FROM;
     }
 
     /** No attempt depends on a piece that was given up, or on a helper's shuffle. */

@@ -71,6 +71,10 @@ public record Launch(Set<Fact> facts, int trustedClasses, boolean observed, Opti
         return facts.contains(Fact.REDUCES_REPEATABLE);
     }
 
+    public boolean allRepeatable() {
+        return mapsRepeatable() && reducesRepeatable();
+    }
+
     /** Whether a map that runs again is sure to send the same records to the same reduces. */
     public boolean mapsDeterministic() {
         return facts.contains(Fact.MAPS_DETERMINISTIC);

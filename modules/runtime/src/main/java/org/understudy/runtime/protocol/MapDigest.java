@@ -46,11 +46,12 @@ public record MapDigest(long input, OutputDigest output, boolean cut) implements
 
     /** Whether some reduces may use this run and the rest the other, with no record lost or doubled. */
     public boolean agreesWith(MapDigest other) {
-        boolean sameRecords = output.records() == other.output.records();
         if (!output.complete() || !other.output.complete()) {
-            return sameRecords && input == other.input;
+            // Equal counts prove nothing. Only a map that is declared deterministic has no digest at all.
+            return output.equals(OutputDigest.NONE) && other.output.equals(OutputDigest.NONE) && input == other.input;
         }
-        return sameRecords || (provesSameInput(other) && output.routing() == other.output.routing());
+        return output.records() == other.output.records()
+                || (provesSameInput(other) && output.routing() == other.output.routing());
     }
 
     public boolean provesSameInput(MapDigest other) {

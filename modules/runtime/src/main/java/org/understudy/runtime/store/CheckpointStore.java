@@ -49,6 +49,9 @@ public final class CheckpointStore {
     private static final long MEBIBYTE = 1 << 20;
     private static final Duration ROOM_INTERVAL = Duration.ofSeconds(2);
 
+    /** The NameNode checks the permissions of every folder under a quota, so a slow answer is asked for less often. */
+    private static final int ROOM_INTERVAL_IN_MEASUREMENTS = 50;
+
     private final UserFolder owner;
     private final Path folder;
     private final BoundedCalls calls = new BoundedCalls(PATIENCE);
@@ -146,9 +149,11 @@ public final class CheckpointStore {
      * short of quota for its own files, the checkpoints are deleted; what they held is read again if it is needed.
      */
     public void watchRoom(Consumer<CheckpointRoom> listener) throws IOException {
+        long began = System.nanoTime();
         boolean underQuota = reviewRoom(listener);
         try {
-            while (underQuota && !deleted.await(ROOM_INTERVAL.toMillis(), TimeUnit.MILLISECONDS)) {
+            while (underQuota && !deleted.await(roomIntervalNanos(began), TimeUnit.NANOSECONDS)) {
+                began = System.nanoTime();
                 try {
                     underQuota = reviewRoom(listener);
                 } catch (IOException e) {
@@ -158,6 +163,10 @@ public final class CheckpointStore {
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
+    }
+
+    private static long roomIntervalNanos(long measuringBegan) {
+        return Math.max(ROOM_INTERVAL.toNanos(), ROOM_INTERVAL_IN_MEASUREMENTS * (System.nanoTime() - measuringBegan));
     }
 
     /** Returns whether a quota applies. */

@@ -7,6 +7,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.UUID;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileEncryptionInfo;
@@ -32,12 +33,22 @@ final class EncryptionZones {
     /** A path may be a file, a folder, a pattern, or one that does not exist yet. */
     List<ZoneKey> keysOf(Collection<Path> read, Collection<Path> written) throws IOException {
         for (Path path : read) {
-            examine(path, false);
+            examine(outsideArchive(path), false);
         }
         for (Path path : written) {
             examine(path, true);
         }
         return List.copyOf(keys.values());
+    }
+
+    /** An archive's address is {@code har://SCHEME-HOST:PORT/PATH}, or {@code har:///PATH} on the default file system. */
+    private static Path outsideArchive(Path path) {
+        URI uri = path.toUri();
+        if (!"har".equals(uri.getScheme())) {
+            return path;
+        }
+        List<String> holder = List.of(Objects.toString(uri.getAuthority(), "").split("-", 2));
+        return holder.size() < 2 ? new Path(uri.getPath()) : new Path(holder.get(0), holder.get(1), uri.getPath());
     }
 
     private void examine(Path path, boolean written) throws IOException {

@@ -9,7 +9,6 @@ import java.io.OutputStream;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.time.Instant;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -60,6 +59,7 @@ public final class FailoverFolder {
     private static final int VERSION = 1;
     private static final String REPLACED = ".replaced";
     private static final String TOTALS = "totals";
+    private static final String OUTSIDE_EFFECTS = "outside-effects";
     private static final String ROOM = "room";
     private static final String NODE = "node";
     private static final String GRANT = "grant";
@@ -131,6 +131,15 @@ public final class FailoverFolder {
 
     public void delete() throws IOException {
         fs.delete(folder, true);
+    }
+
+    /** For a master that finds other classes than the client did, and so can no longer call the tasks repeatable. */
+    public void noteOutsideEffects() throws IOException {
+        raiseFence(OUTSIDE_EFFECTS, ALL_STEPS);
+    }
+
+    public boolean hasOutsideEffects() throws IOException {
+        return has(OUTSIDE_EFFECTS);
     }
 
     /**
@@ -236,11 +245,14 @@ public final class FailoverFolder {
             return true;
         }
         try {
-            return fs.mkdirs(new Path(folder, String.join(Path.SEPARATOR, Collections.nCopies(names, ROOM))));
+            for (int name = 0; name < names; name++) {
+                raise(ROOM + name);
+            }
+            return true;
         } catch (QuotaExceededException e) {
             return false;
         } finally {
-            fs.delete(new Path(folder, ROOM), true);
+            dropAll(name -> name.startsWith(ROOM));
         }
     }
 

@@ -100,7 +100,8 @@ public final class JobRecords {
             List<JobEvent> events = new ArrayList<>(logged.events());
             ending.filter(unused -> logged.end().isEmpty()).ifPresent(events::add);
             JobRecord record = new JobRecord(JobRecord.VERSION, jobId, logged.masterAttempt(), events);
-            Path draft = folder.create(UserFolder.newDraftIn(logPath(jobId)), out -> VersionedJson.write(out, record));
+            // Not in the log's folder, which another job's sweep may delete at any moment.
+            Path draft = folder.create(UserFolder.newDraftIn(folderPath()), out -> VersionedJson.write(out, record));
             if (recordedMaster > 0) {
                 folder.fs().delete(recordPath(jobId), false);
             }

@@ -23,8 +23,8 @@ import org.slf4j.LoggerFactory;
 /**
  * What one folder's HDFS quotas leave free.
  *
- * <p>The NameNode walks a folder's whole tree to say whether it has a quota. So the answer for a large folder is kept in
- * an extended attribute, which uses no quota, and the user's later jobs read it there.
+ * <p>The NameNode walks a folder's whole tree to say whether it has a quota. So a large folder that has none is noted in
+ * an extended attribute, which uses no quota, and the user's later jobs do not ask again for a day.
  *
  * @param bytes counts every replica
  */
@@ -33,12 +33,12 @@ record Quota(Path folder, long names, long bytes) {
 
     private static final Logger LOG = LoggerFactory.getLogger(Quota.class);
     private static final String ATTRIBUTE = "user.understudy.quotas";
-    private static final Pattern LINE = Pattern.compile("(\\d{1,18}) (-?\\d{1,19}) (-?\\d{1,19}) (.+)");
+    private static final Pattern LINE = Pattern.compile("(\\d{1,18}) (/.*)");
     private static final long NAMES_OF_A_LARGE_FOLDER = 2000;
-    private static final Duration KEPT_WITHOUT_QUOTA = Duration.ofDays(1);
-    private static final Duration KEPT_WITH_QUOTA = Duration.ofMinutes(5);
+    private static final Duration NOTE_LIFE = Duration.ofDays(1);
 
-    private record Answer(long keptUntil, long names, long bytes) {}
+    /** @param costly whether the NameNode walked a large tree to give it */
+    private record Answer(long names, long bytes, boolean costly) {}
 
     /** The quotas that bind the folder, which need not exist yet. One that cannot be read is left out. */
     static List<Quota> above(FileSystem fs, Path folder) throws IOException {
@@ -48,24 +48,22 @@ record Quota(Path folder, long names, long bytes) {
         }
         Path holder = attributeHolder(fs, folder);
         long now = System.currentTimeMillis();
-        Map<String, Answer> kept = load(fs, holder, now);
-        boolean keepsMore = false;
+        Map<String, Long> noted = load(fs, holder, now);
+        int notedBefore = noted.size();
         List<Quota> quotas = new ArrayList<>();
         for (Path path = Path.getPathWithoutSchemeAndAuthority(folder); path != null; path = path.getParent()) {
-            Answer answer = kept.get(path.toString());
-            if (answer == null) {
-                answer = ask(fs, path, now);
-                if (answer.keptUntil() > now) {
-                    kept.put(path.toString(), answer);
-                    keepsMore = true;
-                }
+            if (noted.containsKey(path.toString())) {
+                continue;
             }
+            Answer answer = ask(fs, path);
             if (answer.names() != UNLIMITED || answer.bytes() != UNLIMITED) {
                 quotas.add(new Quota(path, answer.names(), answer.bytes()));
+            } else if (answer.costly()) {
+                noted.put(path.toString(), now + NOTE_LIFE.toMillis());
             }
         }
-        if (keepsMore) {
-            save(fs, holder, kept);
+        if (noted.size() > notedBefore) {
+            save(fs, holder, noted);
         }
         return List.copyOf(quotas);
     }
@@ -76,21 +74,19 @@ record Quota(Path folder, long names, long bytes) {
                 || (path.toUri().getPath() + "/").startsWith(folder.toUri().getPath() + "/");
     }
 
-    private static Answer ask(FileSystem fs, Path path, long now) {
+    private static Answer ask(FileSystem fs, Path path) {
         try {
             QuotaUsage usage = fs.getQuotaUsage(path);
             long names = free(usage.getQuota(), usage.getFileAndDirectoryCount());
             long bytes = free(usage.getSpaceQuota(), usage.getSpaceConsumed());
-            Duration keptFor = names == UNLIMITED && bytes == UNLIMITED ? KEPT_WITHOUT_QUOTA : KEPT_WITH_QUOTA;
-            boolean large = usage.getFileAndDirectoryCount() >= NAMES_OF_A_LARGE_FOLDER;
-            return new Answer(large ? now + keptFor.toMillis() : now, names, bytes);
+            return new Answer(names, bytes, usage.getFileAndDirectoryCount() >= NAMES_OF_A_LARGE_FOLDER);
         } catch (AccessControlException e) {
             // The NameNode may have walked far before it met a folder that the user cannot read.
-            return new Answer(now + KEPT_WITHOUT_QUOTA.toMillis(), UNLIMITED, UNLIMITED);
+            return new Answer(UNLIMITED, UNLIMITED, true);
         } catch (IOException | UnsupportedOperationException e) {
             // The folder does not exist yet, or a Router has its quota system turned off.
             LOG.debug("The quota of {} cannot be read", path, e);
-            return new Answer(now, UNLIMITED, UNLIMITED);
+            return new Answer(UNLIMITED, UNLIMITED, false);
         }
     }
 
@@ -115,30 +111,25 @@ record Quota(Path folder, long names, long bytes) {
         return folder;
     }
 
-    private static Map<String, Answer> load(FileSystem fs, Path holder, long now) {
-        Map<String, Answer> kept = new TreeMap<>();
+    /** The folders that are known to have no quota, each with the time at which that note expires. */
+    private static Map<String, Long> load(FileSystem fs, Path holder, long now) {
+        Map<String, Long> noted = new TreeMap<>();
         try {
             byte[] text = fs.getXAttrs(holder).getOrDefault(ATTRIBUTE, new byte[0]);
             Matcher line = LINE.matcher(new String(text, UTF_8));
             while (line.find()) {
-                kept.put(
-                        line.group(4),
-                        new Answer(
-                                Long.parseLong(line.group(1)),
-                                Long.parseLong(line.group(2)),
-                                Long.parseLong(line.group(3))));
+                noted.put(line.group(2), Long.parseLong(line.group(1)));
             }
         } catch (IOException | RuntimeException e) {
             LOG.debug("No quotas are noted on {}", holder, e);
         }
-        kept.values().removeIf(answer -> answer.keptUntil() <= now);
-        return kept;
+        noted.values().removeIf(expiry -> expiry <= now);
+        return noted;
     }
 
-    private static void save(FileSystem fs, Path holder, Map<String, Answer> kept) {
-        String text = kept.entrySet().stream()
-                .map(entry -> entry.getValue().keptUntil() + " "
-                        + entry.getValue().names() + " " + entry.getValue().bytes() + " " + entry.getKey())
+    private static void save(FileSystem fs, Path holder, Map<String, Long> noted) {
+        String text = noted.entrySet().stream()
+                .map(entry -> entry.getValue() + " " + entry.getKey())
                 .collect(Collectors.joining("\n"));
         try {
             fs.setXAttr(holder, ATTRIBUTE, text.getBytes(UTF_8));

@@ -104,10 +104,28 @@ class ProtectionTest {
         assertThat(launch().mapsCut() && launch().reducesCut()).isFalse();
         assertThat(launch().mapsRepeatable()).isEqualTo(maps);
         assertThat(launch().reducesRepeatable()).isEqualTo(reduces);
-        job.set("understudy.map.divisible", "true");
-        job.set("understudy.reduce.divisible", "true");
+        job.set("understudy.tasks.repeatable", "true");
         assertThat(launch().mapsRepeatable()).isTrue();
         assertThat(launch().reducesRepeatable()).isTrue();
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "mapreduce.job.reduce.class, com.example.Mine, true, true",
+        "mapreduce.job.inputformat.class, org.apache.hadoop.mapreduce.lib.input.NLineInputFormat, true, true",
+        "mapreduce.job.inputformat.class, com.example.Queue, false, true",
+        "mapreduce.job.outputformat.class, org.apache.hadoop.mapreduce.lib.db.DBOutputFormat, true, false",
+        "mapreduce.outputcommitter.factory.class, com.example.Publisher, true, false",
+        "mapreduce.job.reduce.shuffle.consumer.plugin.class, com.example.Shuffle, true, false"
+    })
+    void aDeclarationOfDivisibilityDoesNotVouchForFormatsCommittersOrPlugIns(
+            String key, String value, boolean maps, boolean reduces) {
+        job.set("mapreduce.job.map.class", "com.example.Mine");
+        job.set("understudy.map.divisible", "true");
+        job.set("understudy.reduce.divisible", "true");
+        job.set(key, value);
+        assertThat(launch().mapsRepeatable()).isEqualTo(maps);
+        assertThat(launch().reducesRepeatable()).isEqualTo(reduces);
     }
 
     @Test

@@ -25,6 +25,8 @@ class RerunsTest {
     void anotherVersionOfTheInputPassesOnlyIfItsRecordsAreProvedTheSame() {
         MapDigest undigested = new MapDigest(INPUT, OutputDigest.NONE, false);
         assertThat(UNCUT.agreesWith(run(8, 1, 1, false))).isTrue();
+        MapDigest onlyCounted = new MapDigest(INPUT, new OutputDigest(1, 1, 1, false), false);
+        assertThat(onlyCounted.agreesWith(onlyCounted)).isFalse();
         assertThat(undigested.agreesWith(undigested)).isTrue();
         assertThat(undigested.agreesWith(new MapDigest(8, OutputDigest.NONE, false)))
                 .isFalse();
