@@ -29,6 +29,8 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.understudy.core.event.LifeEvent;
 import org.understudy.core.event.PlanEvent;
 import org.understudy.runtime.protocol.Checkpoint;
@@ -151,10 +153,14 @@ class OwnFilesIT {
                 .containsExactly("KILLED");
     }
 
-    @Test
-    void inputFromAZoneIsSavedEncryptedAndTheNextMasterResumesFromIt() throws Exception {
+    /** Where the input is in no zone, the job's own code could still read from one. */
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void dataThatMayComeFromAZoneIsSavedEncryptedAndTheNextMasterResumesFromIt(boolean inZone) throws Exception {
         Trial trial = trial().divisible().with(MRJobConfig.MR_AM_COMMIT_WINDOW_MS, 2000);
-        makeZone(trial.input);
+        if (inZone) {
+            makeZone(trial.input);
+        }
         trial.file("a", SECRET, 400, "WAIT end").submit().awaitArrival("end");
         Trial.until("the ledger", () -> !trial.ledgerFiles().isEmpty());
 

@@ -38,7 +38,7 @@ final class StoreChoice {
     }
 
     /**
-     * Has the checkpoints encrypted if the job's data lies in an encryption zone. Where that cannot be done, it turns
+     * Has the checkpoints encrypted if the job's data may lie in an encryption zone. Where that cannot be done, it turns
      * them off and returns false.
      */
     static boolean settleEncryption(StagedJob staged, Consumer<String> out) {
@@ -48,9 +48,13 @@ final class StoreChoice {
             return true;
         }
         try {
-            String keys = new BoundedCalls(PATIENCE)
-                    .once(() -> CheckpointCipher.keysFor(job, JobPaths.read(staged), JobPaths.written(staged)));
+            BoundedCalls calls = new BoundedCalls(PATIENCE);
+            String keys =
+                    calls.once(() -> CheckpointCipher.keysFor(job, JobPaths.read(staged), JobPaths.written(staged)));
             CheckpointCipher.pin(job, keys);
+            if (calls.once(() -> CheckpointCipher.needsSecret(job))) {
+                CheckpointCipher.addSecret(job);
+            }
             return true;
         } catch (IOException e) {
             Settings.CHECKPOINTS.pin(job, "false");

@@ -56,7 +56,7 @@ final class EncryptionZones {
             return;
         }
         FileSystem fs = path.getFileSystem(job);
-        if (!StoreClient.isHdfs(fs) || !mayHaveZones(fs)) {
+        if (!mayHaveZones(fs)) {
             return;
         }
         FileStatus nearest = nearestExisting(fs, fs.makeQualified(path));
@@ -85,10 +85,12 @@ final class EncryptionZones {
         }
     }
 
-    private boolean mayHaveZones(FileSystem fs) throws IOException {
+    boolean mayHaveZones(FileSystem fs) throws IOException {
         Boolean known = hasKeyServer.get(fs.getUri());
         if (known == null) {
-            known = !(fs instanceof DistributedFileSystem hdfs) || hdfs.getKeyProviderUri() != null;
+            known = fs instanceof DistributedFileSystem hdfs
+                    ? hdfs.getKeyProviderUri() != null
+                    : StoreClient.isHdfs(fs);
             hasKeyServer.put(fs.getUri(), known);
         }
         return known;
