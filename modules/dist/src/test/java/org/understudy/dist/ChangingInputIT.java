@@ -2,6 +2,9 @@ package org.understudy.dist;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.understudy.dist.RerunSteps.awaitFirstCommit;
+import static org.understudy.dist.RerunSteps.letSecondReduceEnd;
+import static org.understudy.dist.RerunSteps.loseMapOutput;
 
 import java.io.IOException;
 import java.io.OutputStream;
@@ -9,17 +12,12 @@ import java.util.List;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.MRJobConfig;
-import org.apache.hadoop.mapreduce.TaskAttemptID;
-import org.apache.hadoop.mapreduce.TaskID;
-import org.apache.hadoop.mapreduce.TaskType;
 import org.apache.hadoop.mapreduce.lib.input.FileInputFormat;
 import org.apache.hadoop.mapreduce.lib.map.TokenCounterMapper;
 import org.apache.hadoop.mapreduce.lib.output.FileOutputCommitter;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.understudy.core.event.LifeEvent;
 import org.understudy.core.event.PlanEvent;
-import org.understudy.dist.jobs.SecondReduceWaits;
 import org.understudy.dist.jobs.StampingMapper;
 
 /** No task mixes two versions of its input, and no job mixes two runs of a map that disagree. */
@@ -196,29 +194,6 @@ class ChangingInputIT extends OnEmbeddedCluster {
             out.write(line.repeat(lines).getBytes(UTF_8));
         }
         return lines;
-    }
-
-    private static void awaitFirstCommit(Trial trial) throws Exception {
-        trial.job().setReducerClass(SecondReduceWaits.class);
-        trial.submit().awaitArrival("reduce");
-        Trial.until(
-                "the first reduce's success",
-                () -> trial.events(LifeEvent.AttemptEnded.class).stream()
-                        .anyMatch(end ->
-                                end.attempt().startsWith("r_") && end.state().equals("SUCCEEDED")));
-    }
-
-    /** The second reduce's attempt goes too, with the copy that it has fetched. */
-    private static void loseMapOutput(Trial trial, int reduceAttempt) throws Exception {
-        trial.job().killTask(new TaskAttemptID(new TaskID(trial.job().getJobID(), TaskType.MAP, 0), 0));
-        trial.job().killTask(new TaskAttemptID(new TaskID(trial.job().getJobID(), TaskType.REDUCE, 1), reduceAttempt));
-    }
-
-    private static void letSecondReduceEnd(Trial trial, int arrivals) throws IOException {
-        Trial.until(
-                "the second reduce to fetch again",
-                () -> trial.arrivals("reduce").size() >= arrivals || trial.job().isComplete());
-        trial.open("reduce");
     }
 
     private static void killFirstMaster(Trial trial) throws IOException {

@@ -1,19 +1,18 @@
 package org.understudy.dist;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.understudy.dist.RerunSteps.awaitFirstCommit;
+import static org.understudy.dist.RerunSteps.letSecondReduceEnd;
+import static org.understudy.dist.RerunSteps.loseMapOutput;
 
 import java.io.IOException;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.mapreduce.MRJobConfig;
-import org.apache.hadoop.mapreduce.TaskAttemptID;
-import org.apache.hadoop.mapreduce.TaskID;
-import org.apache.hadoop.mapreduce.TaskType;
 import org.apache.hadoop.mapreduce.lib.output.FileOutputCommitter;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.understudy.core.event.LifeEvent;
 import org.understudy.dist.jobs.RandomPartitioner;
-import org.understudy.dist.jobs.SecondReduceWaits;
 import org.understudy.dist.jobs.TallyingMapper;
 
 /** A map's output is lost after one of two reduces has committed, and the other needs it. */
@@ -125,29 +124,6 @@ class RerunIT extends OnEmbeddedCluster {
                 .with(FileOutputCommitter.FILEOUTPUTCOMMITTER_ALGORITHM_VERSION, 1)
                 .with(MRJobConfig.MR_AM_COMMIT_WINDOW_MS, 2000)
                 .with(MRJobConfig.MR_AM_HISTORY_MAX_UNFLUSHED_COMPLETE_EVENTS, 0);
-    }
-
-    private static void awaitFirstCommit(Trial trial) throws Exception {
-        trial.job().setReducerClass(SecondReduceWaits.class);
-        trial.submit().awaitArrival("reduce");
-        Trial.until(
-                "the first reduce's success",
-                () -> trial.events(LifeEvent.AttemptEnded.class).stream()
-                        .anyMatch(end ->
-                                end.attempt().startsWith("r_") && end.state().equals("SUCCEEDED")));
-    }
-
-    /** The second reduce's attempt goes too, with the copy that it has fetched. */
-    private static void loseMapOutput(Trial trial, int reduceAttempt) throws Exception {
-        trial.job().killTask(new TaskAttemptID(new TaskID(trial.job().getJobID(), TaskType.MAP, 0), 0));
-        trial.job().killTask(new TaskAttemptID(new TaskID(trial.job().getJobID(), TaskType.REDUCE, 1), reduceAttempt));
-    }
-
-    private static void letSecondReduceEnd(Trial trial, int arrivals) throws IOException {
-        Trial.until(
-                "the second reduce to fetch again",
-                () -> trial.arrivals("reduce").size() >= arrivals || trial.job().isComplete());
-        trial.open("reduce");
     }
 
     private static void deleteCheckpoints(Trial trial) throws IOException {

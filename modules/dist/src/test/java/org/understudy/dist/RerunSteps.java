@@ -1,0 +1,36 @@
+package org.understudy.dist;
+
+import java.io.IOException;
+import org.apache.hadoop.mapreduce.TaskAttemptID;
+import org.apache.hadoop.mapreduce.TaskID;
+import org.apache.hadoop.mapreduce.TaskType;
+import org.understudy.core.event.LifeEvent;
+import org.understudy.dist.jobs.SecondReduceWaits;
+
+/** The steps that make a job's first map run again between the commits of its two reduces. */
+final class RerunSteps {
+    private RerunSteps() {}
+
+    static void awaitFirstCommit(Trial trial) throws Exception {
+        trial.job().setReducerClass(SecondReduceWaits.class);
+        trial.submit().awaitArrival("reduce");
+        Trial.until(
+                "the first reduce's success",
+                () -> trial.events(LifeEvent.AttemptEnded.class).stream()
+                        .anyMatch(end ->
+                                end.attempt().startsWith("r_") && end.state().equals("SUCCEEDED")));
+    }
+
+    /** The second reduce's attempt goes too, with the copy that it has fetched. */
+    static void loseMapOutput(Trial trial, int reduceAttempt) throws Exception {
+        trial.job().killTask(new TaskAttemptID(new TaskID(trial.job().getJobID(), TaskType.MAP, 0), 0));
+        trial.job().killTask(new TaskAttemptID(new TaskID(trial.job().getJobID(), TaskType.REDUCE, 1), reduceAttempt));
+    }
+
+    static void letSecondReduceEnd(Trial trial, int arrivals) throws IOException {
+        Trial.until(
+                "the second reduce to fetch again",
+                () -> trial.arrivals("reduce").size() >= arrivals || trial.job().isComplete());
+        trial.open("reduce");
+    }
+}
