@@ -15,6 +15,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.understudy.core.event.LifeEvent;
 import org.understudy.dist.jobs.OwnJvmTasks;
 import org.understudy.dist.jobs.Script;
+import org.understudy.dist.jobs.WaitingReducer;
 
 /** Jobs that stock Hadoop finishes, or fails, because each of its tasks has a process of its own. */
 @Tag("long")
@@ -76,14 +77,18 @@ class OwnJvmIT extends OnEmbeddedCluster {
     void aMapsThreadAndShutdownHookFinish(boolean declared) throws Exception {
         Trial trial = trial().with("understudy.map.divisible", declared).file("a", 1);
         trial.job().setMapperClass(OwnJvmTasks.FinishesLate.class);
+        // Stock Hadoop ends every container with the job, so the job must outlast the thread.
+        trial.job().setReducerClass(WaitingReducer.class);
 
-        trial.submit().assertRightAnswer();
+        trial.submit().awaitArrival("reduce");
 
         Path files = Path.of(trial.conf.get(Script.FOLDER));
         Trial.until(
                 "both files",
                 () -> files.resolve("thread").toFile().exists()
                         && files.resolve("hook").toFile().exists());
+        trial.open("reduce");
+        trial.assertRightAnswer();
     }
 
     private static void assertNoFailure(Counters counters) {

@@ -66,12 +66,12 @@ public final class OwnJvmTasks {
         }
     }
 
-    /** A thread writes the file {@code thread} 2 s after the map. A shutdown hook takes a second over {@code hook}. */
+    /** A thread writes the file {@code thread} 6 s after the map. A shutdown hook takes a second over {@code hook}. */
     public static class FinishesLate extends ScriptedMapper {
         @Override
         protected void cleanup(Context context) {
             Path folder = Path.of(context.getConfiguration().get(Script.FOLDER));
-            new Thread(() -> writeAfter(2000, folder.resolve("thread"))).start();
+            new Thread(() -> writeAfter(6000, folder.resolve("thread"))).start();
             Runtime.getRuntime().addShutdownHook(new Thread(() -> writeAfter(1000, folder.resolve("hook"))));
         }
 
