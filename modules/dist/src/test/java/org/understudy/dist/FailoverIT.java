@@ -74,7 +74,7 @@ class FailoverIT {
 
     @Test
     void aJobOutlivesAFrozenMasterAKilledOneAndOneLostWithMapOutputInTheReducePhase() throws Exception {
-        Trial trial = threeGatedMaps();
+        Trial trial = threeGatedMaps().with("understudy.tasks.repeatable", true);
         trial.job().setReducerClass(WaitingReducer.class);
         trial.submit();
         Trial.until("every map", () -> trial.arrivals("late").size() == 3);
