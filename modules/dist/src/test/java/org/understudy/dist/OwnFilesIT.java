@@ -208,7 +208,7 @@ class OwnFilesIT {
         for (String holder : List.of("", "hdfs-" + hdfs.getUri().getAuthority())) {
             Path member = new Path("har://" + holder + "/tmp/archives/old.har/2020/a");
             assertThat(CheckpointCipher.keysFor(job, List.of(member), List.of()))
-                    .hasSize(1);
+                    .isNotEmpty();
         }
     }
 

@@ -10,6 +10,7 @@ import org.apache.hadoop.mapred.ReduceTask;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.Mapper;
 import org.apache.hadoop.mapreduce.Reducer;
+import org.apache.hadoop.mapreduce.task.ReduceContextImpl;
 
 /** Tells from the stack of a task's thread whether it is in the job's own code, and in which part. */
 final class JobCode {
@@ -24,8 +25,11 @@ final class JobCode {
         LIFE_CYCLE
     }
 
-    private static final List<String> FRAMEWORK =
-            List.of(MapTask.class.getName(), ReduceTask.class.getName(), "org.understudy.runtime.");
+    private static final List<String> FRAMEWORK = List.of(
+            MapTask.class.getName(),
+            ReduceTask.class.getName(),
+            ReduceContextImpl.class.getName(),
+            "org.understudy.runtime.");
     private static final Set<String> LIFE_CYCLE = Set.of("<init>", "setConf", "configure", "setup", "cleanup", "close");
     private static final Set<Class<?>> BASE_CLASSES = Set.of(Object.class, Mapper.class, Reducer.class);
 

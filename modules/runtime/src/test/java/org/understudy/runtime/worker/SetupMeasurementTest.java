@@ -38,6 +38,7 @@ class SetupMeasurementTest {
         "job.Words#load job.Words#map job.Words#run org.apache.hadoop.mapred.MapTask#run, RECORD",
         "job.Table#<clinit> job.Words#configure org.apache.hadoop.mapred.MapTask#run, CLASS_LOADING",
         "java.lang.Object#wait org.apache.hadoop.mapred.MapTask$MapOutputBuffer#collect job.Words#map, FRAMEWORK",
+        "org.apache.hadoop.mapreduce.task.ReduceContextImpl$ValueIterator#next job.Words#map, FRAMEWORK",
         "job.Sum#configure org.apache.hadoop.mapred.MapTask#run, LIFE_CYCLE",
         "job.Sum#reduce org.apache.hadoop.mapred.MapTask#run, FRAMEWORK"
     })
