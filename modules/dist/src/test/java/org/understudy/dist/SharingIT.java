@@ -89,7 +89,8 @@ class SharingIT {
     private static Trial gatedMaps(int count) throws IOException {
         Trial trial = trial().divisible().with(MASTER_MEMORY, WHOLE_NODE).with("understudy.backups", 0);
         for (int map = 0; map < count; map++) {
-            trial.file("part" + map, 250, "WAIT late");
+            // Too short to be shared, or a worker that starts early could take the gate of one that starts late.
+            trial.file("part" + map, 5, "WAIT late");
         }
         return trial;
     }
