@@ -85,6 +85,7 @@ class ScaleIT {
         Trial trial = SHARED.trial()
                 .with("understudy.map.divisible", true)
                 .with("understudy.reduce.divisible", true)
+                .with("understudy.checkpoint.interval", "1s")
                 // So that all map output is saved, which the budget would not allow for so quick a mapper.
                 .with("understudy.map.deterministic", false);
         long[] sums = writeLongLines(new Path(trial.input, "lines"), lines);
