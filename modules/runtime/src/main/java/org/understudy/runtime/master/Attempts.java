@@ -99,7 +99,7 @@ final class Attempts {
 
     /** Empty unless this is a map that has written its last record, in a job with several reduces. */
     Optional<MapDigest> digest(AttemptKey attempt) {
-        return Reruns.areCompared(facts) && attempt.task().kind() == TaskKind.MAP
+        return facts.comparesMapRuns() && attempt.task().kind() == TaskKind.MAP
                 ? MapDigest.in(find(attempt).getReport().getStateString())
                 : Optional.empty();
     }
@@ -227,12 +227,12 @@ final class Attempts {
     boolean mapOutputIsNeeded(Set<NodeName> silentNodes) {
         for (Task reduce : facts.job().getTasks(TaskType.REDUCE).values()) {
             Collection<TaskAttempt> all = reduce.getAttempts().values();
-            boolean copied =
+            boolean hasSecondAttempt =
                     all.stream().filter(attempt -> !attempt.isFinished()).count() > 1;
             boolean hasItsInput = reduce.isFinished()
                     || all.stream()
                             .anyMatch(attempt -> isPastItsShuffle(attempt)
-                                    && (attempt.isFinished() || !copied || !runsOn(attempt, silentNodes)));
+                                    && (attempt.isFinished() || !hasSecondAttempt || !runsOn(attempt, silentNodes)));
             if (!hasItsInput) {
                 return true;
             }

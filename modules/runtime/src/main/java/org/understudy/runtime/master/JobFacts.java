@@ -26,14 +26,19 @@ record JobFacts(JobImpl job, JobConf conf, Launch launch, NodeName masterNode, i
         launch = JobPlan.confirm(launch, conf);
     }
 
+    /** Even a deterministic map's runs are compared, as its input may change. A single reduce reads only one run. */
+    boolean comparesMapRuns() {
+        return conf.getNumReduceTasks() > 1;
+    }
+
     /** Whether reducers could be left with different runs of one map. A single reducer reads one or another. */
     boolean mapsMayDiverge() {
-        return conf.getNumReduceTasks() > 1 && !launch.mapsDeterministic();
+        return comparesMapRuns() && !launch.mapsDeterministic();
     }
 
     /** Hadoop's own mappers are digested too, so that their runs can agree although the input file has grown. */
     boolean digestsMapOutput() {
-        return conf.getNumReduceTasks() > 1 && Settings.MAP_DETERMINISTIC.get(conf) != Declaration.TRUE;
+        return comparesMapRuns() && Settings.MAP_DETERMINISTIC.get(conf) != Declaration.TRUE;
     }
 
     static TaskKey key(TaskId task) {

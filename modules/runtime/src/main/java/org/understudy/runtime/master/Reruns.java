@@ -84,18 +84,13 @@ final class Reruns {
         }
         // A recovered reduce has read every map, also one that the last master was running again as it died.
         boolean inheritsReduces = recovered.keySet().stream().anyMatch(task -> task.getTaskType() == TaskType.REDUCE);
-        EarlierDigests earlier = areCompared(facts)
+        EarlierDigests earlier = facts.comparesMapRuns()
                         && inheritsReduces
                         && latest.size() < facts.job().getTotalMaps()
                 ? EarlierDigests.read(facts)
                 : EarlierDigests.NONE;
         earlier.byMap().forEach((map, digest) -> latest.putIfAbsent(map, Run.ofEarlierMaster(null, digest)));
         this.digestsAreLost = !earlier.complete();
-    }
-
-    /** Even a deterministic map's runs are compared, as its input may change. A single reduce reads only one run. */
-    static boolean areCompared(JobFacts facts) {
-        return facts.conf().getNumReduceTasks() > 1;
     }
 
     /** Gives the reduce attempts to kill. */

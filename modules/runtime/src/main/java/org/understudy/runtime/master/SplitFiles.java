@@ -19,7 +19,7 @@ final class SplitFiles {
     private final List<List<String>> byMap;
 
     SplitFiles(JobFacts facts) {
-        this.needed = Reruns.areCompared(facts);
+        this.needed = facts.comparesMapRuns();
         this.byMap = needed ? read(facts) : List.of();
     }
 

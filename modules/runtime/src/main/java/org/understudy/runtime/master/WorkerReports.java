@@ -48,7 +48,7 @@ final class WorkerReports {
         this.stalls = new StallWatch(facts, loop, state, director, failures);
         this.saves = saves;
         this.skew = new Skew(facts, state);
-        this.runsAreCompared = Reruns.areCompared(facts);
+        this.runsAreCompared = facts.comparesMapRuns();
     }
 
     void take(RemoteWorker worker, Heartbeat heartbeat) {
