@@ -83,10 +83,7 @@ final class BlockPlacement {
         }
     }
 
-    /**
-     * Prefers a live node that the client has excluded to a dead one. When we cut a pipeline that is being set up, the
-     * client blames its first node, whichever node is dead.
-     */
+    /** Prefers a live node that the client has excluded to a dead one, since the client may have blamed it wrongly. */
     private static Object addBlockOnAnyNode(
             ClientProtocol nameNode, Method method, Object[] arguments, Set<DatanodeInfo> deadNodes) throws Throwable {
         Object[] withoutClientsExclusions = arguments.clone();

@@ -33,7 +33,10 @@ import org.understudy.runtime.threads.DaemonThreads;
 public final class DataNodeGuard {
     private static final Logger LOG = LoggerFactory.getLogger(DataNodeGuard.class);
 
-    /** Sockets are swept several times, because a block allocated just before the verdict connects just after it. */
+    /**
+     * Sockets are swept several times. A block allocated just before the verdict connects just after it, and each cut
+     * takes only one dead node out of a pipeline.
+     */
     private static final List<Long> SWEEP_AFTER_MILLIS = List.of(0L, 500L, 2000L);
 
     private final Set<FileSystem> seen = weakSet();
@@ -119,16 +122,28 @@ public final class DataNodeGuard {
         }
     }
 
-    /** Marks the dead node as the bad one and cuts the connection. Otherwise the client would blame the first node. */
+    /**
+     * Moves a dead node to the front of the client's list and cuts the connection. The client blames the first node for
+     * a broken connection, whether it is writing or setting the pipeline up.
+     */
     private static void breakPipeline(Object streamer, CuttableSocket socket, DeadHosts dead) {
         DatanodeInfo[] pipeline = (DatanodeInfo[]) HiddenMember.STREAMER_PIPELINE.get(streamer);
+        Object[] types = (Object[]) HiddenMember.STREAMER_STORAGE_TYPES.get(streamer);
+        Object[] ids = (Object[]) HiddenMember.STREAMER_STORAGE_IDS.get(streamer);
         // A write with no live replica is left alone, since it can succeed only if the verdict is wrong.
-        if (pipeline == null || Arrays.stream(pipeline).allMatch(dead::holds)) {
+        if (pipeline == null
+                || types == null
+                || ids == null
+                || Arrays.stream(pipeline).allMatch(dead::holds)) {
             return;
         }
         for (int index = 0; index < pipeline.length; index++) {
             if (dead.holds(pipeline[index])) {
-                HiddenMember.SET_BAD_NODE_INDEX.call(HiddenMember.STREAMER_ERROR_STATE.get(streamer), index);
+                for (Object[] list : List.of(pipeline, types, ids)) {
+                    Collections.rotate(Arrays.asList(list).subList(0, index + 1), 1);
+                }
+                // The client may have marked a node just now, by its old place.
+                HiddenMember.SET_BAD_NODE_INDEX.call(HiddenMember.STREAMER_ERROR_STATE.get(streamer), 0);
                 socket.cut();
                 return;
             }

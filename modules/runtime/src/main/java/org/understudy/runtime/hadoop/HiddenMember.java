@@ -89,6 +89,8 @@ enum HiddenMember {
     HDFS_STREAMER("hdfs/DFSOutputStream", "streamer", "~hdfs/DataStreamer;"),
     STREAMER_SOCKET("hdfs/DataStreamer", "s", "Ljava/net/Socket;"),
     STREAMER_PIPELINE("hdfs/DataStreamer", "nodes", "[~hdfs/protocol/DatanodeInfo;"),
+    STREAMER_STORAGE_TYPES("hdfs/DataStreamer", "storageTypes", "[~fs/StorageType;"),
+    STREAMER_STORAGE_IDS("hdfs/DataStreamer", "storageIDs", "[Ljava/lang/String;"),
     STREAMER_ERROR_STATE("hdfs/DataStreamer", "errorState", "~hdfs/DataStreamer$ErrorState;"),
     SET_BAD_NODE_INDEX("hdfs/DataStreamer$ErrorState", "setBadNodeIndex", "(I)V"),
     GET_BLOCK_LOCATIONS(
