@@ -10,6 +10,8 @@ import java.util.EnumSet;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.understudy.core.schedule.Order;
 import org.understudy.simulation.model.JobScenario;
 import org.understudy.simulation.model.Violation;
@@ -40,10 +42,15 @@ class RandomSchedulesTest {
         }
     }
 
-    /** In this schedule a node crashes, while most nodes are silent, before a container there has started. */
-    @Test
-    void aContainerThatIsLateBecauseItsNodeIsLostCostsNoAttempt() {
-        assertThat(new RandomSchedule(73_464).simulation.toEnd().world.ending().succeeded())
+    /** These need two events within a fraction of a second, which a script cannot arrange. */
+    @ParameterizedTest(name = "{1}")
+    @CsvSource({
+        "73464, a node crashes before its container has started while most nodes are silent",
+        "368110, a map lacks room just as a reduce ends its shuffle"
+    })
+    void aRareRaceKeepsTheInvariants(long seed, String race) {
+        assertThat(new RandomSchedule(seed).simulation.toEnd().world.ending().succeeded())
+                .as(race)
                 .isTrue();
     }
 

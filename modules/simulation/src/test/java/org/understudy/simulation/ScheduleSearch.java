@@ -18,7 +18,7 @@ import org.understudy.simulation.world.WorldObserver;
  * alone, it prints everything that happens in that schedule.
  */
 public final class ScheduleSearch {
-    private static final int MOST_LISTED = 3;
+    private static final int MOST_LISTED = 10;
 
     private ScheduleSearch() {}
 

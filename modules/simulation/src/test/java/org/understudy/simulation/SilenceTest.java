@@ -19,6 +19,7 @@ import org.understudy.core.event.PlanEvent;
 import org.understudy.core.job.TaskKey;
 import org.understudy.simulation.model.JobScenario;
 import org.understudy.simulation.world.SimulatedWork;
+import org.understudy.simulation.world.SimulatedWorker;
 
 /** What becomes of tasks whose workers, nodes or masters fall silent. */
 class SilenceTest {
@@ -106,6 +107,47 @@ class SilenceTest {
 
         assertThat(run.succeed().grants()).singleElement().matches(copy -> copy.attempt != first.attempt);
         assertThat(run.seconds()).isLessThan(120);
+    }
+
+    @Test
+    void theCopyOfAFrozenReduceDoesNotWaitForMapOutputOnADeadNode() {
+        Simulation run = new Simulation(new JobScenario()
+                .withMaps(4, 5, OUTSIDE_EFFECTS)
+                .withReduces(2, 40, OUTSIDE_EFFECTS)
+                .withNodes(4)
+                .with(job -> job.checkpoints = false));
+        SimulatedWorker frozen = run.awaitWork(TaskKey.reduce(0)).worker;
+        SimulatedWorker healthy = run.awaitWork(TaskKey.reduce(1)).worker;
+
+        run.world.yarn.nodes.stream()
+                .filter(node -> node != frozen.node && node != healthy.node)
+                .findFirst()
+                .orElseThrow()
+                .crash(ofHours(1));
+        frozen.process.freeze(ofMinutes(4));
+
+        assertThat(run.succeed().charged()).isEmpty();
+    }
+
+    @Test
+    void aCopyingTaskThatAUserKillsOnAFrozenNodeIsNotTakenOverByItsPlannedMove() {
+        Simulation run = new Simulation(job(3, JobScenario.Code.COPYING).with(job -> {
+            job.reduces = 0;
+            job.map.speculative = false;
+        }));
+        SimulatedWork slow = run.awaitWork(A);
+        slow.worker.node.speed = JobScenario.SLOW;
+        run.until(() -> run.master().hadoop.attempts(A).size() == 2);
+        slow.worker.node.freeze(ofMinutes(4));
+        run.runFor(ofSeconds(70));
+        long killedAt = run.world.now();
+
+        slow.attempt.killForUser();
+
+        assertThat(run.succeed().openings())
+                .filteredOn(work -> work.task().equals(A) && work.worker != slow.worker)
+                .isNotEmpty()
+                .allMatch(work -> work.startedAt() > killedAt + 10_000);
     }
 
     @Test

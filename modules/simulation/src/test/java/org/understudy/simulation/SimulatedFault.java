@@ -5,6 +5,7 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.understudy.core.control.state.Assignment;
 import org.understudy.core.job.TaskKey;
+import org.understudy.simulation.model.JobScenario;
 import org.understudy.simulation.world.SimulatedWork;
 import org.understudy.simulation.world.SimulatedWorker;
 import org.understudy.simulation.world.World;
@@ -90,8 +91,8 @@ public enum SimulatedFault {
     FAILOVER_FOLDER_FULL((world, worker, outage) -> world.failover.fillFor(outage)),
     INPUT_REPLACED((world, worker, outage) ->
             world.replaceInput(TaskKey.map(world.random.nextInt(world.scenario.mapBytes.size())))),
-    /** From now on each piece writes files of its own. */
-    SIDE_FILES((world, worker, outage) -> world.writesSideFiles = true),
+    /** From now on each piece writes files of its own into the task's folder, which DistCp's mapper never does. */
+    SIDE_FILES((world, worker, outage) -> world.writesSideFiles = world.scenario.map.code != JobScenario.Code.COPYING),
     /** From now on the job's mapper takes 8 s to set up. */
     COSTLY_SETUP((world, worker, outage) -> world.setupMillis = 8000),
 

@@ -9,8 +9,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.understudy.core.event.LifeEvent;
 import org.understudy.core.job.TaskKey;
+import org.understudy.core.job.TaskKind;
 import org.understudy.simulation.model.JobScenario;
 import org.understudy.simulation.world.SimulatedNode;
 import org.understudy.simulation.world.SimulatedWorker;
@@ -34,6 +37,20 @@ class TaskFailureTest {
     }
 
     @Test
+    void aMapThatAUserKillsGoesOnIfItsWorkerIsUsedUpAndOnlyOneMayRun() {
+        Simulation run = new Simulation(new JobScenario()
+                .withMaps(2, 30, JobScenario.Code.PROVED)
+                .withNodes(1)
+                .with(job -> {
+                    job.map.runningLimit = 1;
+                    job.map.tasksPerJvm = 2;
+                }));
+        run.untilRead(TaskKind.MAP, 0.7).awaitWork(work -> true).attempt.killForUser();
+
+        assertThat(run.succeed().charged()).isEmpty();
+    }
+
+    @Test
     void inputLostMoreOftenThanTheLevelsAllowFailsTheJob() {
         Simulation run = new Simulation(job().with(job -> job.levels = Optional.of(1)));
 
@@ -53,8 +70,9 @@ class TaskFailureTest {
         assertThat(run.charged()).hasSize(4);
     }
 
-    @Test
-    void outputThatANodeLostWhileNoMasterWatchedIsNotCountedAgainstItsMap() {
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void outputThatANodeLostWhileNoMasterWatchedIsNotCountedAgainstItsMap(boolean onlyItsShuffleHangs) {
         Simulation run = new Simulation(new JobScenario()
                 .withMaps(1, 5, OUTSIDE_EFFECTS)
                 .withReduces(1, 30, OUTSIDE_EFFECTS)
@@ -64,7 +82,11 @@ class TaskFailureTest {
 
         run.master().die();
         node.crash(Duration.ofSeconds(2));
-        node.freeze(Duration.ofSeconds(30));
+        if (onlyItsShuffleHangs) {
+            node.hangShuffle(Duration.ofSeconds(12));
+        } else {
+            node.freeze(Duration.ofSeconds(30));
+        }
 
         assertThat(run.succeed().runsOf(TaskKey.map(0))).hasSize(2);
         assertThat(run.charged()).isEmpty();

@@ -127,6 +127,7 @@ public final class JobController {
     public void tick() {
         faults.act(context.detector().tick(context.now()));
         if (context.signals().isActive()) {
+            lifecycle.reportFinishedShuffles();
             context.signal(new Signal.Tick());
             handover.tick();
         }

@@ -3,7 +3,6 @@ package org.understudy.core.control;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.Set;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import org.understudy.core.control.attempt.AttemptLifecycle;
@@ -164,7 +163,7 @@ final class OrderExecutor implements Order.Handler {
     @Override
     public void on(Order.MoveOutput order) {
         if (mapOutputIsNeeded == null) {
-            mapOutputIsNeeded = context.attempts().mapOutputIsNeeded(Set.of());
+            mapOutputIsNeeded = context.attempts().mapOutputIsNeeded(worker -> false);
         }
         if (mapOutputIsNeeded && hadoop.state(order.attempt()) == AttemptState.SUCCEEDED) {
             hadoop.kill(order.attempt(), "Understudy: its node is being removed, so its output is restored on another");

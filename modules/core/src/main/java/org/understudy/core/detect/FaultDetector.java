@@ -114,6 +114,12 @@ public final class FaultDetector {
         return watched == null || watched.suspected;
     }
 
+    /** Whether the worker has a verdict of its own, and has not called since. */
+    public boolean isJudgedDead(WorkerName worker) {
+        WatchedNode.Worker watched = workers.get(worker);
+        return watched != null && watched.judged;
+    }
+
     public boolean isProvenDead(NodeName name) {
         WatchedNode node = nodes.get(name);
         return node != null && node.health == Health.PROVEN_DEAD;

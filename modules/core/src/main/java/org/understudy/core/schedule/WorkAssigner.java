@@ -90,6 +90,8 @@ record WorkAssigner(
             }
             return true;
         }
+        // Shares of a map that waits for a home cannot be read, and would keep the worker from taking or leaving it.
+        worker.surrender(share -> share.task().awaitsHome());
         boolean mayCloseTask = mayMap && !context.placement().staysOnOpenTask(worker);
         if ((mayCloseTask && attempts.assembleNext(worker))
                 || retireBetweenTasks(worker)

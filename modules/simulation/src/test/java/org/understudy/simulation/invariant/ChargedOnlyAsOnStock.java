@@ -22,7 +22,9 @@ final class ChargedOnlyAsOnStock extends Invariant {
     @Override
     public void charged(SimulatedAttempt attempt, Charge charge) {
         SimulatedWorker worker = attempt.worker();
-        if (charge == Charge.NOT_FETCHED) {
+        if (worker != null && wasLostWhileItsMasterWasFrozen(worker)) {
+            return;
+        } else if (charge == Charge.NOT_FETCHED) {
             require(lossWasUnseen(attempt), "its output was lost with its node", attempt);
         } else if (charge == Charge.TIMED_OUT) {
             require(worker.isAtFault() || worker.wasUnheardForTheTimeout(), "Hadoop's timeout has struck", attempt);
@@ -49,6 +51,13 @@ final class ChargedOnlyAsOnStock extends Invariant {
                     "it is a copy of an attempt that may be alive",
                     attempt);
         }
+    }
+
+    /** Such a master sees only that the container has ended or timed out, for which stock Hadoop charges too. */
+    private static boolean wasLostWhileItsMasterWasFrozen(SimulatedWorker worker) {
+        return worker.node.wasLostSince(worker.launchedAt())
+                && !worker.process.isAlive()
+                && worker.master.process.wasFrozenSince(worker.process.killedAt());
     }
 
     /** A master cannot know of a crash if it was frozen meanwhile, or if the node was back before any probe. */

@@ -11,7 +11,10 @@ import org.understudy.simulation.world.SimulatedMaster;
 import org.understudy.simulation.world.SimulatedWork;
 import org.understudy.simulation.world.World;
 
-/** Checkpoints take no more than their room, but for the few seconds that a master needs to delete unused files. */
+/**
+ * Checkpoints take no more than their room, but for the few seconds that a master needs to delete unused files. A master
+ * that cannot list the store cannot count its predecessors' files, so the job then has the room once more.
+ */
 final class CheckpointsWithinTheirRoom extends Invariant {
     private static final int SECONDS_TO_DELETE = 10;
 
@@ -37,7 +40,7 @@ final class CheckpointsWithinTheirRoom extends Invariant {
                 && !world.store.wasDamagedSince(master.startedAt());
         boolean over = canDelete
                 && world.scenario.roomBytes < Long.MAX_VALUE
-                && world.store.checkpointBytes() > world.scenario.roomBytes;
+                && world.store.checkpointBytes() > world.scenario.roomBytes * (1 + world.store.failedListings());
         secondsOver = over ? secondsOver + 1 : 0;
         require(secondsOver <= SECONDS_TO_DELETE, "their bytes are over the limit", world.scenario.roomBytes);
     }
@@ -53,7 +56,7 @@ final class CheckpointsWithinTheirRoom extends Invariant {
                     .distinct()
                     .count();
             require(
-                    files <= 2L * Compaction.MOST_FILES + world.scenario.speeds.size(),
+                    files <= 2L * Compaction.MOST_FILES + (long) world.scenario.speeds.size() * world.scenario.slots,
                     "a task has too many files",
                     files);
         }

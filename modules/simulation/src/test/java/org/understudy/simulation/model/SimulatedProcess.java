@@ -18,6 +18,7 @@ public final class SimulatedProcess {
     private int freezes;
     private long frozenAt;
     private long thawedAt = -1;
+    private long killedAt = -1;
     private long timeFrozen;
 
     /** {@code onExpiry} runs in place of the thaw that ends a pause of {@code longestPause} or more. */
@@ -29,6 +30,11 @@ public final class SimulatedProcess {
 
     public boolean isAlive() {
         return alive;
+    }
+
+    /** Gives the time at which it ended, or -1. */
+    public long killedAt() {
+        return killedAt;
     }
 
     public boolean isRunning() {
@@ -74,6 +80,7 @@ public final class SimulatedProcess {
 
     public void kill() {
         expired = hasExpired();
+        killedAt = alive ? clock.now() : killedAt;
         alive = false;
         overdue.clear();
     }

@@ -37,6 +37,7 @@ public final class SimulatedStore {
 
     private long checksums;
     private int filesWritten;
+    private int failedListings;
     private long brokenUntil = -1;
     private boolean full;
     private long lastDamageAt = -1;
@@ -96,6 +97,11 @@ public final class SimulatedStore {
         return filesWritten;
     }
 
+    /** Counts the masters that could not list the folder when they started. */
+    public int failedListings() {
+        return failedListings;
+    }
+
     /** Leaves out what a worker wrote after it was fenced, of which no master knows until the next one starts. */
     public long checkpointBytes() {
         return files.values().stream()
@@ -141,6 +147,7 @@ public final class SimulatedStore {
                 entries.add(ofFile.get(at));
             }
         }
+        failedListings += isBroken() ? 1 : 0;
         return isBroken()
                 ? Optional.empty()
                 : Optional.of(new RecoveredState.StoredFiles(dataSizes, ledgerSizes, entries));

@@ -108,6 +108,10 @@ public final class SimulatedWorker {
         return latest;
     }
 
+    public long launchedAt() {
+        return launchedAt;
+    }
+
     /** Gives the time of the last call that its master took, or -1. */
     public long heardAt() {
         return heardAt;

@@ -25,6 +25,9 @@ import org.understudy.core.schedule.Signal;
 
 /** Keeps the scheduler in step with Hadoop: it tells of each attempt that waits, succeeds or ends in another way. */
 public final class AttemptLifecycle {
+    /** Hadoop counts the shuffle as the first third of a reduce. */
+    private static final double JUST_PAST_THE_SHUFFLE = 0.34;
+
     private final ControlContext context;
     private final AttemptPort hadoop;
     private final AttemptRegistry attempts;
@@ -134,6 +137,17 @@ public final class AttemptLifecycle {
         reconcile(key);
     }
 
+    /** Keeps reduces that have all of their input from being preempted for a waiting map. A heartbeat may be too late. */
+    public void reportFinishedShuffles() {
+        if (!attempts.waiting(TaskKind.MAP).isEmpty()) {
+            for (StartedAttempt reduce : attempts.started(TaskKind.REDUCE)) {
+                if (reduce.isWhole() && attempts.isPastItsShuffle(reduce.key())) {
+                    context.signal(new Signal.AttemptProgress(reduce.key(), JUST_PAST_THE_SHUFFLE));
+                }
+            }
+        }
+    }
+
     /** Takes Hadoop's request to stop an attempt's process. Hadoop makes no new attempt until that is confirmed. */
     public void stopRequested(AttemptKey attempt) {
         reconcile(attempt);
@@ -191,6 +205,7 @@ public final class AttemptLifecycle {
         if (work != null && work.attempt().equals(attempt.key()) && !goesOn) {
             if (state.isStopping() && attempts.reasonToHold(attempt).isPresent()) {
                 awaitingStop.put(attempt.key(), attempt.worker());
+                withholdWaitingAttempts(attempt);
             }
             String reason = attempt.key() + " has ended";
             if (state == AttemptState.STOPPING_AS_FAILED) {
@@ -200,6 +215,21 @@ public final class AttemptLifecycle {
             }
         }
         context.signal(new Signal.AttemptEnded(attempt.key()));
+    }
+
+    /** A task with exclusive pieces may have a second attempt waiting, for a move. That must wait for the stop too. */
+    private void withholdWaitingAttempts(StartedAttempt stopping) {
+        TaskKey task = stopping.task();
+        for (AttemptKey waiting : List.copyOf(attempts.waiting(task.kind()))) {
+            if (waiting.task().equals(task) && context.settings().hasExclusivePieces(task.kind())) {
+                context.signal(new Signal.AttemptEnded(waiting));
+                stopping.worker().whenStopped(() -> {
+                    if (attempts.waiting(task.kind()).contains(waiting)) {
+                        context.signal(new Signal.AttemptWaiting(waiting));
+                    }
+                });
+            }
+        }
     }
 
     private void restartReduces(List<AttemptKey> readers, TaskKey map) {

@@ -7,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.understudy.core.control.port.AttemptPort;
 import org.understudy.core.control.port.AttemptState;
@@ -14,6 +15,7 @@ import org.understudy.core.control.port.ControlSettings;
 import org.understudy.core.control.state.AttemptRegistry;
 import org.understudy.core.control.state.ControlContext;
 import org.understudy.core.control.state.TaskOutput;
+import org.understudy.core.detect.ProbeResult;
 import org.understudy.core.event.FaultEvent;
 import org.understudy.core.job.NodeName;
 import org.understudy.core.job.TaskKind;
@@ -66,7 +68,7 @@ public final class LostOutputs {
         unreachable.entrySet().removeIf(entry -> entry.getKey().node().equals(node) && !entry.getValue());
         List<TaskOutput> outputs = List.copyOf(attempts.mapOutputsOn(node));
         if (!outputs.isEmpty() && !context.settings().commitsOutput(TaskKind.MAP)) {
-            checkInTurn(outputs.iterator(), false);
+            checkOnceItAnswers(outputs);
         }
     }
 
@@ -84,14 +86,19 @@ public final class LostOutputs {
     /** A node that is silent or down now may come back without its output, so it is asked when it answers again. */
     private void checkOnceItAnswers(List<TaskOutput> onNode) {
         NodeName node = onNode.get(0).node();
-        context.ports().cluster().probe(node, result -> {
+        Consumer<ProbeResult> onResult = result -> {
             if (!result.suggestsLoss()) {
                 checkInTurn(onNode.iterator(), false);
             } else if (!attempts.mapOutputsOn(node).isEmpty()
                     && !context.detector().isProvenDead(node)) {
                 context.ports().loop().after(BETWEEN_PROBES, () -> checkOnceItAnswers(onNode));
             }
-        });
+        };
+        if (context.settings().guarantees().plainShuffle()) {
+            context.ports().cluster().probeShuffle(node, onNode.get(0).shufflePort(), onResult);
+        } else {
+            context.ports().cluster().probe(node, onResult);
+        }
     }
 
     private void checkInTurn(Iterator<TaskOutput> outputs, boolean anyGone) {
@@ -112,7 +119,8 @@ public final class LostOutputs {
             return;
         }
         Set<NodeName> deadNodes = context.hosts().deadNodes();
-        boolean needed = attempts.mapOutputIsNeeded(deadNodes);
+        boolean needed = attempts.mapOutputIsNeeded(worker ->
+                deadNodes.contains(worker.node()) || context.detector().isJudgedDead(worker.name()));
         if (!needed && !attempts.anyReduceIsFetching()) {
             return;
         }

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.understudy.core.control.port.AttemptPort;
@@ -160,9 +161,9 @@ public final class AttemptRegistry {
     }
 
     /** Whether any reduce has yet to fetch all of its input. */
-    public boolean mapOutputIsNeeded(Set<NodeName> silentNodes) {
+    public boolean mapOutputIsNeeded(Predicate<ManagedWorker> judgedDead) {
         return IntStream.range(0, settings.job().reduces())
-                .anyMatch(index -> !hasItsInput(TaskKey.reduce(index), silentNodes));
+                .anyMatch(index -> !hasItsInput(TaskKey.reduce(index), judgedDead));
     }
 
     public boolean anyReduceIsFetching() {
@@ -207,16 +208,16 @@ public final class AttemptRegistry {
         return silentOutputs.remove(map);
     }
 
-    /** What an attempt on a silent node has fetched does not count once a second attempt stands in for it. */
-    private boolean hasItsInput(TaskKey reduce, Set<NodeName> silentNodes) {
+    /** What a silent attempt has fetched does not count once a second attempt stands in for it. */
+    private boolean hasItsInput(TaskKey reduce, Predicate<ManagedWorker> judgedDead) {
         if (outputs.containsKey(reduce) || hadoop.isFinished(reduce)) {
             return true;
         }
         List<StartedAttempt> attempts = started(reduce);
         return attempts.stream()
                 .filter(attempt -> isPastItsShuffle(attempt.key()))
-                .anyMatch(attempt -> !silentNodes.contains(attempt.worker().node())
-                        || (attempts.size() == 1 && !hasWaitingAttempt(reduce)));
+                .anyMatch(attempt ->
+                        !judgedDead.test(attempt.worker()) || (attempts.size() == 1 && !hasWaitingAttempt(reduce)));
     }
 
     private boolean hasWaitingAttempt(TaskKey task) {

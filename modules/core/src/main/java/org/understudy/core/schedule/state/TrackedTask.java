@@ -191,6 +191,11 @@ public final class TrackedTask {
         return homed == null ? null : homed.worker();
     }
 
+    /** Whether it has an attempt that waits for a worker, and no home. */
+    public boolean awaitsHome() {
+        return home() == null && first(TrackedAttempt.State.WAITING) != null;
+    }
+
     /** Every worker that has had a share of it since it last started from nothing. Some may be gone. */
     public List<TrackedWorker> workers() {
         return workers;
