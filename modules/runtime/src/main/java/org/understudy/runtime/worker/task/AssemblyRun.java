@@ -38,8 +38,11 @@ public final class AssemblyRun extends Work {
     @Override
     public Optional<WorkerReport> run() throws Exception {
         worker.openTask().closeBeforeEndOf(attempt().getTaskID());
-        JobConf conf = worker.environment().prepare(task).conf();
         HeldTask.BegunReplay begun = worker.openTask().replayOf(attempt(), all);
+        // The combiner may need new static fields as the mapper does. A replay that has begun has them already.
+        JobConf conf = begun == null
+                ? worker.environment().prepareToRun(task, worker.openTask()).conf()
+                : worker.environment().prepare(task).conf();
         GatheredPieces parts = new GatheredPieces(
                 all.subList(begun == null ? 0 : begun.pieces().size(), all.size()), worker);
         Optional<WorkerReport> unreadable = parts.gather(pulse::incrementAndGet);

@@ -104,7 +104,6 @@ public final class PieceRun extends Work {
         stock.setUpPiece(worker.pieces(), command.piece());
         CountedRecords kept = worker.openTask().readerAfter(command.follows());
         CountedRecords counted = Objects.requireNonNullElseGet(kept, CountedRecords::new);
-        worker.openTask().holdReader(counted);
         Optional<WorkerReport> unreadable = kept != null
                 ? Optional.empty()
                 : resume(earlier ->
@@ -112,6 +111,8 @@ public final class PieceRun extends Work {
         if (unreadable.isPresent()) {
             return unreadable;
         }
+        // A reader that has not resumed must not be held, or a later piece would take it for the last piece's.
+        worker.openTask().holdReader(counted);
         Result result;
         try (SetupSampler sampling =
                 new SetupSampler(Thread.currentThread(), new StackClassifier(stock.conf(), command.map()), clock)) {

@@ -128,7 +128,7 @@ public final class TaskEnvironment {
     }
 
     /**
-     * Readies a task whose mapper or reducer will run, with new static fields if its plan needs them. The task that was
+     * Readies a task whose mapper, combiner or reducer will run, with new static fields if its plan needs them. The task that was
      * open must have been closed.
      */
     StockTask prepareToRun(Task task, HeldTask held) throws IOException {

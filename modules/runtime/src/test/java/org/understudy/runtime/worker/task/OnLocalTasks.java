@@ -6,6 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
@@ -22,10 +23,19 @@ import org.apache.hadoop.mapreduce.MRConfig;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.TaskType;
 import org.apache.hadoop.mapreduce.lib.input.FileSplit;
+import org.apache.hadoop.mapreduce.security.TokenCache;
 import org.apache.hadoop.mapreduce.split.JobSplit;
+import org.apache.hadoop.security.UserGroupInformation;
+import org.apache.hadoop.security.token.Token;
+import org.apache.hadoop.yarn.api.records.ContainerId;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
+import org.understudy.core.job.JobPlan;
+import org.understudy.core.job.PhasePlan;
 import org.understudy.core.ledger.Range;
+import org.understudy.runtime.hadoop.Umbilicals;
+import org.understudy.runtime.worker.output.LocalPieces;
+import org.understudy.runtime.worker.sort.SortBufferSize;
 import org.understudy.runtime.worker.task.LocalTasks.Output;
 
 /** The base of tests that run one map and one reduce of a job in this JVM, whole or as pieces. */
@@ -95,6 +105,28 @@ public abstract class OnLocalTasks {
     protected StockTask reduce() {
         return new StockTask(
                 new ReduceTask("", new TaskAttemptID("1", 1, TaskType.REDUCE, 0, 0), 0, 1, 1), new JobConf(job));
+    }
+
+    /** It has no store, because it saves nothing. */
+    protected WorkerContext newWorker(PhasePlan plan) throws IOException {
+        TokenCache.setJobToken(new Token<>(new byte[1], new byte[1], new Text(), new Text()), job.getCredentials());
+        TaskEnvironment environment = new TaskEnvironment(
+                ContainerId.fromString("container_1_0001_01_000002"),
+                job,
+                new JobPlan(plan, plan, false, Optional.empty()),
+                UserGroupInformation.getCurrentUser());
+        return new WorkerContext(
+                environment,
+                Umbilicals.withoutMaster(status -> {}, () -> {}),
+                report -> {},
+                null,
+                null,
+                new LocalPieces(job, "home"),
+                null,
+                new SortBufferSize(),
+                new HeldPartition(),
+                new HeldTask(),
+                () -> {});
     }
 
     /** Gives the text of each file that was committed to this output, by its name. */

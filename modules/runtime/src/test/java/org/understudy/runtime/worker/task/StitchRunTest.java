@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.commons.lang3.reflect.FieldUtils;
 import org.apache.hadoop.io.IntWritable;
@@ -19,15 +18,10 @@ import org.apache.hadoop.mapreduce.Reducer;
 import org.apache.hadoop.mapreduce.lib.map.TokenCounterMapper;
 import org.apache.hadoop.mapreduce.lib.output.MultipleOutputs;
 import org.apache.hadoop.mapreduce.lib.output.TextOutputFormat;
-import org.apache.hadoop.mapreduce.security.TokenCache;
-import org.apache.hadoop.security.UserGroupInformation;
-import org.apache.hadoop.security.token.Token;
-import org.apache.hadoop.yarn.api.records.ContainerId;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.understudy.core.job.Fact;
 import org.understudy.core.job.FactEvidence;
-import org.understudy.core.job.JobPlan;
 import org.understudy.core.job.PhasePlan;
 import org.understudy.core.ledger.Partition;
 import org.understudy.core.ledger.Range;
@@ -41,8 +35,6 @@ import org.understudy.runtime.store.checkpoint.PieceFiles;
 import org.understudy.runtime.worker.input.PieceClock;
 import org.understudy.runtime.worker.input.SortedRecords;
 import org.understudy.runtime.worker.open.OpenPiece;
-import org.understudy.runtime.worker.output.LocalPieces;
-import org.understudy.runtime.worker.sort.SortBufferSize;
 import org.understudy.runtime.worker.task.LocalTasks.Output;
 
 /** A reduce with named outputs has run the first half of its input as a piece, and is to stitch that to the rest. */
@@ -85,7 +77,7 @@ class StitchRunTest extends OnLocalTasks {
         writeInput(200, 0);
         Output input = tasks.sortMap(map(), true);
         writeTo("whole");
-        worker = newWorker();
+        worker = newWorker(plan);
         StockTask uncut = worker.environment().prepare(reduce().task());
         LocalTasks.feed(uncut, partition(input));
         AtomicReference<TaskStatus> status = new AtomicReference<>();
@@ -161,27 +153,5 @@ class StitchRunTest extends OnLocalTasks {
         Job named = Job.getInstance(job);
         MultipleOutputs.addNamedOutput(named, "words", TextOutputFormat.class, Text.class, IntWritable.class);
         named.getConfiguration().getValByRegex("multipleoutputs").forEach(job::set);
-    }
-
-    /** It has no store, because it saves nothing. */
-    private WorkerContext newWorker() throws IOException {
-        TokenCache.setJobToken(new Token<>(new byte[1], new byte[1], new Text(), new Text()), job.getCredentials());
-        TaskEnvironment environment = new TaskEnvironment(
-                ContainerId.fromString("container_1_0001_01_000002"),
-                job,
-                new JobPlan(plan, plan, false, Optional.empty()),
-                UserGroupInformation.getCurrentUser());
-        return new WorkerContext(
-                environment,
-                umbilical,
-                report -> {},
-                null,
-                null,
-                new LocalPieces(job, "home"),
-                null,
-                new SortBufferSize(),
-                new HeldPartition(),
-                new HeldTask(),
-                () -> {});
     }
 }
