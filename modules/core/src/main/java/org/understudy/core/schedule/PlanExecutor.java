@@ -86,10 +86,11 @@ final class PlanExecutor {
      * that is left, so that the piece which finds the end of the input is the last.
      */
     void resume(TrackedWorker home, TrackedTask task) {
-        if (task.phase.shape.hasExclusivePieces()
-                && state.workers.all().stream()
-                        .map(TrackedWorker::piece)
-                        .anyMatch(piece -> piece != null && piece.task == task)) {
+        if (task.isBlocked()
+                || (task.phase.shape.hasExclusivePieces()
+                        && state.workers.all().stream()
+                                .map(TrackedWorker::piece)
+                                .anyMatch(piece -> piece != null && piece.task == task))) {
             // A piece that was given up is still at its last record.
             return;
         }

@@ -100,6 +100,14 @@ public sealed interface Signal {
         }
     }
 
+    /** A fenced worker may still be at the task's records, so no other may be; or that worker has now stopped. */
+    record TaskBlocked(TaskKey task, boolean blocked) implements Signal {
+        @Override
+        public void passTo(Handler handler) {
+            handler.on(this);
+        }
+    }
+
     /** The task has failed for good, in a job that allows some to. */
     record TaskGivenUp(TaskKey task) implements Signal {
         @Override
@@ -399,6 +407,8 @@ public sealed interface Signal {
         void on(OutputReturned signal);
 
         void on(OutputGone signal);
+
+        void on(TaskBlocked signal);
 
         void on(TaskGivenUp signal);
 

@@ -119,6 +119,11 @@ final class SignalRouter implements Signal.Handler {
     }
 
     @Override
+    public void on(Signal.TaskBlocked signal) {
+        attempts.block(state.tasks.get(signal.task()), signal.blocked());
+    }
+
+    @Override
     public void on(Signal.WorkerGranted signal) {
         NodeProfile node = state.detector.profile(signal.node());
         state.workers.add(new TrackedWorker(signal.worker(), node, signal.kind(), state.detector, state.now()));

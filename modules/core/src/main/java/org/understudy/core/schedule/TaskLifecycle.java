@@ -189,6 +189,14 @@ record TaskLifecycle(SchedulerContext context, SchedulerState state, PieceLifecy
         }
     }
 
+    void block(TrackedTask task, boolean blocked) {
+        task.countBlock(blocked ? 1 : -1);
+        findWorker(task);
+        if (task.home() != null) {
+            state.workers.wake(task.home());
+        }
+    }
+
     void giveUp(TrackedTask task) {
         complete(task);
         task.discardOutput();

@@ -22,21 +22,26 @@ final class ChargedOnlyAsOnStock extends Invariant {
     @Override
     public void charged(SimulatedAttempt attempt, Charge charge) {
         SimulatedWorker worker = attempt.worker();
-        if (worker != null && wasLostWhileItsMasterWasFrozen(worker)) {
-            return;
-        } else if (charge == Charge.NOT_FETCHED) {
+        if (charge == Charge.NOT_FETCHED) {
             require(lossWasUnseen(attempt), "its output was lost with its node", attempt);
         } else if (charge == Charge.TIMED_OUT) {
-            require(worker.isAtFault() || worker.wasUnheardForTheTimeout(), "Hadoop's timeout has struck", attempt);
+            require(
+                    worker.isAtFault() || worker.wasUnheardForTheTimeout() || diedUnseen(worker),
+                    "Hadoop's timeout has struck",
+                    attempt);
         } else if (charge == Charge.NOT_LAUNCHED) {
             require(
                     worker.isAtFault()
+                            || diedUnseen(worker)
                             || worker.heardAt() < 0 && (worker.wasTakenAway() || worker.wasUnheardForTheTimeout()),
                     "its container was lost with its node",
                     attempt);
         } else {
             require(
-                    worker.isAtFault() || lossWasUnseen(attempt) || world.failover.wasBrokenSince(attempt.startedAt()),
+                    worker.isAtFault()
+                            || lossWasUnseen(attempt)
+                            || diedUnseen(worker)
+                            || world.failover.wasBrokenSince(attempt.startedAt()),
                     "its worker has not failed",
                     attempt);
             SimulatedWork work = worker.latestWork();
@@ -53,8 +58,8 @@ final class ChargedOnlyAsOnStock extends Invariant {
         }
     }
 
-    /** Such a master sees only that the container has ended or timed out, for which stock Hadoop charges too. */
-    private static boolean wasLostWhileItsMasterWasFrozen(SimulatedWorker worker) {
+    /** A master that was frozen sees only that the container has ended or timed out, for which stock Hadoop charges too. */
+    private static boolean diedUnseen(SimulatedWorker worker) {
         return worker.node.wasLostSince(worker.launchedAt())
                 && !worker.process.isAlive()
                 && worker.master.process.wasFrozenSince(worker.process.killedAt());

@@ -13,7 +13,7 @@ import org.understudy.simulation.world.World;
 
 /**
  * Checkpoints take no more than their room, but for the few seconds that a master needs to delete unused files. A master
- * that cannot list the store cannot count its predecessors' files, so the job then has the room once more.
+ * that cannot list the store cannot count its predecessors' files, so its successor may inherit more than the room.
  */
 final class CheckpointsWithinTheirRoom extends Invariant {
     private static final int SECONDS_TO_DELETE = 10;
@@ -40,7 +40,7 @@ final class CheckpointsWithinTheirRoom extends Invariant {
                 && !world.store.wasDamagedSince(master.startedAt());
         boolean over = canDelete
                 && world.scenario.roomBytes < Long.MAX_VALUE
-                && world.store.checkpointBytes() > world.scenario.roomBytes * (1 + world.store.failedListings());
+                && world.store.checkpointBytes() > Math.max(world.scenario.roomBytes, world.store.bytesAtLastListing());
         secondsOver = over ? secondsOver + 1 : 0;
         require(secondsOver <= SECONDS_TO_DELETE, "their bytes are over the limit", world.scenario.roomBytes);
     }

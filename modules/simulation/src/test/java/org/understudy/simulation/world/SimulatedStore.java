@@ -37,9 +37,10 @@ public final class SimulatedStore {
 
     private long checksums;
     private int filesWritten;
-    private int failedListings;
+    private long bytesAtLastListing;
     private long brokenUntil = -1;
     private boolean full;
+    private boolean anyListingFailed;
     private long lastDamageAt = -1;
 
     SimulatedStore(World world) {
@@ -97,9 +98,9 @@ public final class SimulatedStore {
         return filesWritten;
     }
 
-    /** Counts the masters that could not list the folder when they started. */
-    public int failedListings() {
-        return failedListings;
+    /** Gives what the newest master inherited, if an earlier one could not list the folder, and otherwise 0. */
+    public long bytesAtLastListing() {
+        return bytesAtLastListing;
     }
 
     /** Leaves out what a worker wrote after it was fenced, of which no master knows until the next one starts. */
@@ -147,7 +148,8 @@ public final class SimulatedStore {
                 entries.add(ofFile.get(at));
             }
         }
-        failedListings += isBroken() ? 1 : 0;
+        bytesAtLastListing = anyListingFailed ? checkpointBytes() : 0;
+        anyListingFailed |= isBroken();
         return isBroken()
                 ? Optional.empty()
                 : Optional.of(new RecoveredState.StoredFiles(dataSizes, ledgerSizes, entries));

@@ -352,10 +352,7 @@ public final class SimulatedWork {
                         ? open.suits(task, pieceOrder.follows(), isResumable())
                         : kind == Assignment.Kind.STITCH && open.task().equals(task));
         continued = goesOn ? open : null;
-        if (!worker.inSortBuffer.containsValue(task)) {
-            worker.inSortBuffer.keySet().forEach(worker.disk::remove);
-            worker.inSortBuffer.clear();
-        }
+        worker.takeSortBufferFor(task);
     }
 
     /** Returns false if it is too late, because the work has reported its end. */
@@ -410,8 +407,8 @@ public final class SimulatedWork {
         long savingMillis = isResumable() && !last ? world.stateSavingMillis : 0;
         after(savingMillis, () -> {
             worker.openTask = last && isResumable() ? null : new SimulatedOpenTask(task, piece, state);
-            if (!order.save() && world.scenario.map.replays && task.kind() == TaskKind.MAP) {
-                worker.inSortBuffer.put(piece, task);
+            if (world.scenario.map.replays && task.kind() == TaskKind.MAP) {
+                worker.replay(task, order);
             }
             reportPiece(
                     order,

@@ -47,9 +47,6 @@ public final class SimulatedWorker {
     @Nullable
     SimulatedOpenTask openTask;
 
-    /** The unsaved pieces whose records are only in the sort buffer, which another map's work would need. */
-    final Map<Long, TaskKey> inSortBuffer = new HashMap<>();
-
     /** A new JVM reads at {@code coldPace} of its node's speed for its first {@code coldMillis}. */
     long coldMillis;
 
@@ -60,6 +57,10 @@ public final class SimulatedWorker {
     private final SimulatedContainer container;
     private final List<WorkerReport> unacknowledged = new ArrayList<>();
     private final Deque<SimulatedWork> queue = new ArrayDeque<>(1);
+    /** The unsaved pieces whose records are only in the sort buffer, which another task's work would need. */
+    private final List<Long> inSortBuffer = new ArrayList<>();
+
+    private @Nullable TaskKey replayed;
     private @Nullable SimulatedWork latest;
     private long reportsAcknowledged;
     private long commandsSeen;
@@ -178,6 +179,22 @@ public final class SimulatedWorker {
                 beat();
             }
         });
+    }
+
+    /** A map's records go straight to the sort buffer only on a worker that has read the map from its start. */
+    void replay(TaskKey map, Command.RunPiece piece) {
+        replayed = piece.start() == 0 ? map : replayed;
+        if (map.equals(replayed) && !piece.save()) {
+            inSortBuffer.add(piece.piece());
+        }
+    }
+
+    void takeSortBufferFor(TaskKey task) {
+        if (!task.equals(replayed)) {
+            inSortBuffer.forEach(disk::remove);
+            inSortBuffer.clear();
+            replayed = null;
+        }
     }
 
     void markAtFault() {

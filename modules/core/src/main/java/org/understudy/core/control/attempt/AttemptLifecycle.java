@@ -205,7 +205,6 @@ public final class AttemptLifecycle {
         if (work != null && work.attempt().equals(attempt.key()) && !goesOn) {
             if (state.isStopping() && attempts.reasonToHold(attempt).isPresent()) {
                 awaitingStop.put(attempt.key(), attempt.worker());
-                withholdWaitingAttempts(attempt);
             }
             String reason = attempt.key() + " has ended";
             if (state == AttemptState.STOPPING_AS_FAILED) {
@@ -215,21 +214,6 @@ public final class AttemptLifecycle {
             }
         }
         context.signal(new Signal.AttemptEnded(attempt.key()));
-    }
-
-    /** A task with exclusive pieces may have a second attempt waiting, for a move. That must wait for the stop too. */
-    private void withholdWaitingAttempts(StartedAttempt stopping) {
-        TaskKey task = stopping.task();
-        for (AttemptKey waiting : List.copyOf(attempts.waiting(task.kind()))) {
-            if (waiting.task().equals(task) && context.settings().hasExclusivePieces(task.kind())) {
-                context.signal(new Signal.AttemptEnded(waiting));
-                stopping.worker().whenStopped(() -> {
-                    if (attempts.waiting(task.kind()).contains(waiting)) {
-                        context.signal(new Signal.AttemptWaiting(waiting));
-                    }
-                });
-            }
-        }
     }
 
     private void restartReduces(List<AttemptKey> readers, TaskKey map) {

@@ -29,7 +29,7 @@ import org.understudy.core.schedule.Signal;
 public final class WorkerRegistry {
     private static final Duration BETWEEN_STOP_CALLS = Duration.ofSeconds(1);
 
-    private final ControlSettings.Timeouts timeouts;
+    private final ControlSettings settings;
     private final Ports ports;
     private final FaultDetector detector;
     private final SignalQueue signals;
@@ -43,7 +43,7 @@ public final class WorkerRegistry {
     private final Map<TaskKind, Set<ManagedWorker>> startingForAttempts = new EnumMap<>(TaskKind.class);
 
     WorkerRegistry(ControlSettings settings, Ports ports, FaultDetector detector, SignalQueue signals) {
-        this.timeouts = settings.timeouts();
+        this.settings = settings;
         this.ports = ports;
         this.detector = detector;
         this.signals = signals;
@@ -133,7 +133,7 @@ public final class WorkerRegistry {
 
     /** Gives back the containers of workers that were dismissed long ago and have not exited. */
     public void releaseLingering() {
-        Instant longAgo = now().minus(timeouts.workerExit());
+        Instant longAgo = now().minus(settings.timeouts().workerExit());
         exiting.values().stream()
                 .filter(worker -> worker.since().isBefore(longAgo))
                 .toList()
@@ -157,8 +157,18 @@ public final class WorkerRegistry {
             releaseContainer(worker);
         }
         if (!worker.isStopped()) {
-            ports.loop().after(timeouts.fence(), worker::markStopped);
+            blockExclusiveTask(worker);
+            ports.loop().after(settings.timeouts().fence(), worker::markStopped);
             askToStop(worker, dumpThreads);
+        }
+    }
+
+    /** Keeps other workers off a task with exclusive pieces for as long as this one could still be at its records. */
+    private void blockExclusiveTask(ManagedWorker worker) {
+        Assignment work = worker.assignment();
+        if (work != null && settings.hasExclusivePieces(work.task().kind())) {
+            signals.send(new Signal.TaskBlocked(work.task(), true));
+            worker.whenStopped(() -> signals.send(new Signal.TaskBlocked(work.task(), false)));
         }
     }
 

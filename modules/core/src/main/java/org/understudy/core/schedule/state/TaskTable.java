@@ -115,7 +115,10 @@ public final class TaskTable {
     /** Puts the task at the end of the queue, if any, that its attempts now call for. Call it when they have changed. */
     public void requeue(TrackedTask task) {
         boolean placed = task.updatePlaced();
-        boolean waits = !task.isDone() && !task.awaitsOutput() && task.first(TrackedAttempt.State.WAITING) != null;
+        boolean waits = !task.isDone()
+                && !task.awaitsOutput()
+                && !task.isBlocked()
+                && task.first(TrackedAttempt.State.WAITING) != null;
         boolean wantsOwnJvm = waits && !placed && task.needsOwnJvm() && !(task.isMap() && task.ledger.isSaved());
         task.phase.noteWaitingForOwnJvm(task, wantsOwnJvm);
         waitingMaps.remove(task);

@@ -58,6 +58,7 @@ public final class TrackedTask {
     private boolean tooCostly;
     private long placeInQueue;
     private int losses;
+    private int blocks;
     private int failedResumes;
     private double noCopyBefore;
     private double cost = 1;
@@ -319,6 +320,15 @@ public final class TrackedTask {
 
     public void awaitOutput(boolean awaiting) {
         awaitsOutput = awaiting;
+    }
+
+    /** Whether no worker may start on its records, because a fenced one could still be at them. */
+    public boolean isBlocked() {
+        return blocks > 0;
+    }
+
+    public void countBlock(int change) {
+        blocks += change;
     }
 
     /** The output that reduces can fetch, if this is a finished map. */
