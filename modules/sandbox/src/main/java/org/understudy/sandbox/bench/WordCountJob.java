@@ -44,7 +44,7 @@ public record WordCountJob(
 
     private static final int GENERATED_BOOK_BYTES = 1_140_000;
 
-    public static BenchJob pacedMaps(CountedText text) {
+    private static BenchJob pacedMaps(CountedText text) {
         return new WordCountJob(
                 text,
                 text.description(),
@@ -70,7 +70,10 @@ public record WordCountJob(
 
     /** A user's own word count, which declares nothing. */
     static BenchJob pacedWords(@Nullable Corpus books, double size, Path folder) throws IOException {
-        CountedText text = pacedText(books, size, folder);
+        return pacedWords(pacedText(books, size, folder));
+    }
+
+    public static BenchJob pacedWords(CountedText text) throws IOException {
         return new WordCountJob(text, text.description(), text.corpus().lineBytes(), UndeclaredJob.WORDS::paced);
     }
 

@@ -49,7 +49,7 @@ record ExperimentPoint(int books, Engine engine, int faultAtPercent) {
 
     BenchCase toCase() {
         List<ScheduledFault> faults = hasFault() ? List.of(BenchFault.CRASH.at(faultAtPercent)) : List.of();
-        BenchScenario scenario = new BenchScenario(SCENARIO, JobKind.PACED_MAPS, NODES, List.of(), faults, Set.of());
+        BenchScenario scenario = new BenchScenario(SCENARIO, JobKind.WORDS, NODES, List.of(), faults, Set.of());
         String variant = books + " books" + (hasFault() ? ", fault at " + faultAtPercent + "%" : "");
         return new BenchCase(scenario, engine, Map.of(), variant, BenchCase.DEFAULT_SEED);
     }

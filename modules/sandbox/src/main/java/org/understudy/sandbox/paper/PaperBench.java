@@ -75,7 +75,7 @@ public final class PaperBench {
             Path files = inputs.resolve(count + "-books");
             jobsByBooks.put(
                     count,
-                    WordCountJob.pacedMaps(CountedText.inEqualFiles(books, files, FILES, count * BOOK_BYTES / FILES)));
+                    WordCountJob.pacedWords(CountedText.inEqualFiles(books, files, FILES, count * BOOK_BYTES / FILES)));
         }
         return requireNonNull(jobsByBooks.get(count));
     }
