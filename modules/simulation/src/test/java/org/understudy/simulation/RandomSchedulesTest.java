@@ -46,7 +46,8 @@ class RandomSchedulesTest {
     @ParameterizedTest(name = "{1}")
     @CsvSource({
         "73464, a node crashes before its container has started while most nodes are silent",
-        "368110, a map lacks room just as a reduce ends its shuffle"
+        "368110, a map lacks room just as a reduce ends its shuffle",
+        "726312, a reduce asks to commit just as the output of a map that varies is given up"
     })
     void aRareRaceKeepsTheInvariants(long seed, String race) {
         assertThat(new RandomSchedule(seed).simulation.toEnd().world.ending().succeeded())

@@ -102,7 +102,7 @@ public final class JobController {
         failures = new TaskFailures(context, lifecycle);
         grants = new CommitGrants(context, proof, new GrantListener());
         heartbeats = new HeartbeatHandler(context, lifecycle, failures, saves, results, inputVersions);
-        lostOutputs = new LostOutputs(context);
+        lostOutputs = new LostOutputs(context, lifecycle);
         faults = new FaultHandler(context, lostOutputs);
         notices = new RemovalNotices(context);
         containers = new ContainerLifecycle(

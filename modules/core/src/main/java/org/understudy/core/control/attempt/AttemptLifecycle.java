@@ -103,6 +103,12 @@ public final class AttemptLifecycle {
         reconcile(attempt);
     }
 
+    /** Has a finished map run again. Its readers are killed at once, since one could commit before Hadoop has answered. */
+    public void giveUpOutput(AttemptKey map, String reason) {
+        hadoop.kill(map, "Understudy: " + reason);
+        restartReduces(reruns.outputGivenUp(map.task()), map.task());
+    }
+
     /** Takes the news that some of the task's checkpoints are of no use, so that their input is read again. */
     public void readAgain(TaskKey task) {
         restartReduces(reruns.readAgain(task), task);

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import org.understudy.core.control.attempt.AttemptLifecycle;
 import org.understudy.core.control.port.AttemptPort;
 import org.understudy.core.control.port.AttemptState;
 import org.understudy.core.control.port.ControlSettings;
@@ -29,6 +30,7 @@ public final class LostOutputs {
     private static final Duration BETWEEN_PROBES = Duration.ofSeconds(1);
 
     private final ControlContext context;
+    private final AttemptLifecycle lifecycle;
     private final AttemptRegistry attempts;
 
     /** Each output on a node that was judged dead, and whether there was proof. With proof it is gone for good. */
@@ -37,7 +39,8 @@ public final class LostOutputs {
     /** The outputs that a map with outside effects falls back on if its copy fails, and since when each is silent. */
     private final Map<TaskOutput, Instant> fallbacks = new LinkedHashMap<>();
 
-    public LostOutputs(ControlContext context) {
+    public LostOutputs(ControlContext context, AttemptLifecycle lifecycle) {
+        this.lifecycle = lifecycle;
         this.context = context;
         this.attempts = context.attempts();
     }
@@ -180,7 +183,7 @@ public final class LostOutputs {
                 attempts.addSilentOutput(output);
                 fallbacks.put(output, context.now());
             }
-            context.hadoop().kill(output.attempt(), "Understudy: its output was on " + node + ", which is lost");
+            lifecycle.giveUpOutput(output.attempt(), "its output was on " + node + ", which is lost");
         }
     }
 

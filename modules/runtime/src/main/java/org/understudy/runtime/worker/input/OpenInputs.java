@@ -38,9 +38,21 @@ public final class OpenInputs {
         @Nullable
         ReaderCursor<?> cursor;
 
+        @Nullable
+        ClassLoader loaderOfCursor;
+
         Kept(int number, OpenFile file) {
             this.number = number;
             this.file = file;
+        }
+
+        /** A reader makes keys and values of its own loader's classes, so a task with another loader cannot use it. */
+        void prepareFor(ClassLoader loader) {
+            if (loader != loaderOfCursor) {
+                IOUtils.closeStream(cursor);
+                cursor = null;
+                loaderOfCursor = loader;
+            }
         }
 
         void close() {
@@ -102,6 +114,7 @@ public final class OpenInputs {
                 }
                 current = entered;
             }
+            entered.prepareFor(conf.getClassLoader());
             read.put(number, entered.file.version());
             if (wanted == null && read.size() == 1) {
                 // The master hears of the first file at once, so that a helper that starts now opens the same one.

@@ -24,8 +24,11 @@ final class FetchPlan {
     private static final Duration LONGEST_BACKOFF = Duration.ofSeconds(5);
     private static final int MOST_COMPLAINTS_OF_A_HOST = 100;
 
-    /** If this many hosts fail and none works, the reducer fails itself, so that healthy maps are not run again. */
+    /** If this many hosts fail and none works, the reducer takes the fault for its own, and fails. */
     private static final int MOST_FAILING_HOSTS = 3;
+
+    /** A host fails only after these complaints, because the master runs a map again at the third that it hears. */
+    private static final int COMPLAINTS_FOR_THE_MASTER = 5;
 
     /** One request to one host. */
     static final class Fetch {
@@ -174,7 +177,7 @@ final class FetchPlan {
             complaints.addAll(blamed);
             host.complaints++;
             long failing = hosts.values().stream()
-                    .filter(other -> other.complaints > 0 && !other.outputs.isEmpty())
+                    .filter(other -> other.complaints > COMPLAINTS_FOR_THE_MASTER && !other.outputs.isEmpty())
                     .count();
             if (host.complaints > MOST_COMPLAINTS_OF_A_HOST
                     || (failing >= MOST_FAILING_HOSTS && now - lastSuccess >= grace.toNanos())) {

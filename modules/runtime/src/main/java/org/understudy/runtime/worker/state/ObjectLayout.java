@@ -2,7 +2,10 @@ package org.understudy.runtime.worker.state;
 
 import java.lang.reflect.Array;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +16,10 @@ final class ObjectLayout {
     private static final Set<String> HASH_ENTRIES = Set.of(
             "java.util.HashMap$Node", "java.util.Hashtable$Entry", "java.util.concurrent.ConcurrentHashMap$Node");
 
+    /** The larger results of {@code Set.of} and {@code Map.of}, which place their keys by hash without entries. */
+    private static final Set<String> OPEN_TABLES =
+            Set.of("java.util.ImmutableCollections$SetN", "java.util.ImmutableCollections$MapN");
+
     final Class<?> type;
 
     /** If not, the layout is empty. So is a string's, because strings are saved as text. */
@@ -22,7 +29,9 @@ final class ObjectLayout {
     final boolean immutable;
 
     /** The key, if this is an entry of one of the JDK's hash tables. */
-    final @Nullable FieldSlot hashKey;
+    private final @Nullable FieldSlot hashKey;
+
+    private final boolean openTable;
 
     private final FieldSlot[] primitives;
     private final FieldSlot[] references;
@@ -49,6 +58,7 @@ final class ObjectLayout {
                         && HASH_ENTRIES.contains(slot.field.getDeclaringClass().getName()))
                 .findFirst()
                 .orElse(null);
+        openTable = OPEN_TABLES.contains(type.getName());
         elementSize = type.isArray() ? FieldSlot.sizeOf(type.getComponentType()) : 0;
         elementsOffset = elementSize > 0 ? RawMemory.arrayOffset(type) : 0;
         Class<?> parent = type.getSuperclass();
@@ -67,6 +77,19 @@ final class ObjectLayout {
             }
         }
         return hash;
+    }
+
+    /** Gives the keys that the object has placed by their hashes. It calls none of their methods. */
+    Collection<?> hashKeys(Object object) throws ReflectiveOperationException {
+        if (hashKey != null) {
+            return Collections.singletonList(hashKey.get(object));
+        } else if (!openTable) {
+            return List.of();
+        }
+        // A map's keySet() would store a view in the map.
+        return object instanceof Map<?, ?> map
+                ? map.entrySet().stream().map(Map.Entry::getKey).toList()
+                : (Set<?>) object;
     }
 
     /** Whether its objects have no fields, and so differ only in identity. */

@@ -162,8 +162,8 @@ public final class RecordCodec {
             if (layout.type.isArray()) {
                 out.writeLong(layout.length(object));
             }
-            if (layout.hashKey != null) {
-                new HashKeys(catalog, new IdentityHashMap<>(), new HeapBudget()).check(layout.hashKey.get(object));
+            for (Object key : layout.hashKeys(object)) {
+                new HashKeys(catalog, new IdentityHashMap<>(), new HeapBudget()).check(key);
             }
             layout.writePrimitives(object, out);
             for (int i = 0; i < references; i++) {

@@ -89,8 +89,8 @@ final class StateWriter {
         for (int number = withContents.nextSetBit(0); number >= 0; number = withContents.nextSetBit(number + 1)) {
             Object object = numbers.get(number);
             ObjectLayout layout = catalog.layout(object.getClass());
-            if (layout.hashKey != null) {
-                keys.check(layout.hashKey.get(object));
+            for (Object key : layout.hashKeys(object)) {
+                keys.check(key);
             }
             layout.writePrimitives(object, out);
             for (int i = 0; i < layout.referenceCount(object); i++) {

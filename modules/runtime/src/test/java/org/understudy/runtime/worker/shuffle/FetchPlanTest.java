@@ -82,10 +82,11 @@ class FetchPlanTest {
     }
 
     @Test
-    void aReducerThatReachesNoHostBlamesItself() throws Exception {
+    void aReducerThatReachesNoHostBlamesItselfOnceTheMasterHasHadItsComplaints() throws Exception {
         FetchPlan plan = plan(3);
         List.of(0, 1, 2).forEach(map -> plan.learn(event(map, 0, Status.SUCCEEDED, "host" + map)));
-        for (int round = 0; round < 2; round++) {
+        for (int round = 0; round < 7; round++) {
+            plan.throwIfFailed();
             for (int host = 0; host < 3; host++) {
                 failNext(plan);
             }

@@ -20,6 +20,7 @@ import java.util.LinkedList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -167,6 +168,8 @@ class TaskStateTest {
                     new HashSet<>(List.of(TimeUnit.DAYS)),
                     new HashSet<>(List.of(List.of(TimeUnit.DAYS))),
                     new HashSet<>(List.of(List.of(new OneField()))),
+                    Set.of(TimeUnit.DAYS, TimeUnit.HOURS, TimeUnit.MINUTES),
+                    Map.of(TimeUnit.DAYS, new long[1], TimeUnit.HOURS, new long[1]),
                     new HashMap<>(Map.of(String.class, 1)))) {
                 assertThatThrownBy(() -> save(held), "%s", held)
                         .isInstanceOf(StateException.class)
