@@ -53,11 +53,15 @@ final class FetchPlan {
         long failingSince;
         int failures;
         int complaints;
+
+        /** Whether it has drawn a complaint since it last served an output. Withdrawing its outputs leaves this set. */
+        boolean suspected;
     }
 
     private final Map<String, Host> hosts = new HashMap<>();
     private final Map<Integer, Map<TaskAttemptID, Host>> offers = new HashMap<>();
     private final List<TaskAttemptID> complaints = new ArrayList<>();
+    private final Map<Integer, TaskAttemptID> firstBlamedAttempts = new HashMap<>();
     private final BitSet taken = new BitSet();
     private final LongSupplier nanoClock;
     private final Duration grace;
@@ -141,6 +145,7 @@ final class FetchPlan {
         }
         host.failures = 0;
         host.complaints = 0;
+        host.suspected = false;
         lastSuccess = nanoClock.getAsLong();
         settle(map, attempt);
         return true;
@@ -176,16 +181,27 @@ final class FetchPlan {
         if (now - host.failingSince >= grace.toNanos()) {
             complaints.addAll(blamed);
             host.complaints++;
-            long failing = hosts.values().stream()
-                    .filter(other -> other.complaints > COMPLAINTS_FOR_THE_MASTER && !other.outputs.isEmpty())
-                    .count();
+            host.suspected = true;
+            blamed.forEach(attempt ->
+                    firstBlamedAttempts.putIfAbsent(attempt.getTaskID().getId(), attempt));
             if (host.complaints > MOST_COMPLAINTS_OF_A_HOST
-                    || (failing >= MOST_FAILING_HOSTS && now - lastSuccess >= grace.toNanos())) {
+                    || (now - lastSuccess >= grace.toNanos() && complaintsHaveNotHelped(blamed))) {
                 fail(new IOException("Cannot fetch map output from " + fetch.host, cause));
             }
         }
         finished(fetch, Duration.ofMillis(Math.min(LONGEST_BACKOFF.toMillis(), 500L * host.failures)));
         return true;
+    }
+
+    /** Whether several hosts fail, and the master has either left their maps alone or run one again in vain. */
+    private boolean complaintsHaveNotHelped(List<TaskAttemptID> blamed) {
+        boolean ranAgain = !blamed.stream()
+                .allMatch(attempt -> attempt.equals(
+                        firstBlamedAttempts.get(attempt.getTaskID().getId())));
+        long failing = hosts.values().stream()
+                .filter(host -> ranAgain ? host.suspected : host.complaints > COMPLAINTS_FOR_THE_MASTER)
+                .count();
+        return failing >= MOST_FAILING_HOSTS;
     }
 
     /** Gives the maps that must be reported to the master as unfetchable. */

@@ -95,6 +95,38 @@ class FetchPlanTest {
         assertThatThrownBy(plan::throwIfFailed).rootCause().hasMessage("unreachable");
     }
 
+    @Test
+    void aReducerThatReachesNoHostBlamesItselfWhenAMapHasRunAgainInVain() throws Exception {
+        FetchPlan plan = plan(3);
+        for (int map = 0; map < 3; map++) {
+            complainOf(plan, map, 0, "host" + map);
+        }
+        plan.throwIfFailed();
+
+        complainOf(plan, 0, 1, "host3");
+
+        assertThatThrownBy(plan::throwIfFailed).rootCause().hasMessage("unreachable");
+    }
+
+    @Test
+    void aMapThatRanOnTwoBadHostsDoesNotFailTheReducer() throws Exception {
+        FetchPlan plan = plan(1);
+        complainOf(plan, 0, 0, "one");
+        complainOf(plan, 0, 1, "other");
+
+        assertThat(plan.awaitRemaining(1)).isOne();
+    }
+
+    /** The attempt's output is offered, draws a complaint, and is given up by the master. */
+    private void complainOf(FetchPlan plan, int map, int number, String host) throws InterruptedException {
+        plan.learn(event(map, number, Status.SUCCEEDED, host));
+        failNext(plan);
+        nanos.addAndGet(Duration.ofSeconds(20).toNanos());
+        failNext(plan);
+        assertThat(plan.takeComplaints()).containsExactly(attempt(map, number));
+        plan.learn(event(map, number, Status.OBSOLETE, host));
+    }
+
     private static void failNext(FetchPlan plan) throws InterruptedException {
         FetchPlan.Fetch fetch = plan.next();
         assertThat(plan.failed(fetch, fetch.maps, new IOException("unreachable")))
