@@ -120,12 +120,21 @@ public final class JobLogPrinter implements AutoCloseable {
             return List.of("the job's master left no record at " + records.recordPath(jobId));
         }
         print(events);
+        deleteLogIfRecorded();
         List<String> lines = new ArrayList<>();
         ClosingLines.lostMasters(events).ifPresent(line -> lines.add(line + "."));
         lines.add(ClosingLines.losses(events) + (recorded ? "" : ", as far as the unfinished log tells")
                 + ". For more: " + reportCommand());
         ClosingLines.requestedEnergy(events).ifPresent(line -> lines.add(line + "."));
         return lines;
+    }
+
+    private void deleteLogIfRecorded() {
+        try {
+            records.deleteLogIfRecorded(jobId);
+        } catch (IOException e) {
+            LOG.debug("The log of {} is left for the next job to delete", jobId, e);
+        }
     }
 
     /** Writes the log's last event, so that a report can tell a job that died with its master from a running one. */

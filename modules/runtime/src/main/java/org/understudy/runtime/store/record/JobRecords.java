@@ -112,6 +112,16 @@ public final class JobRecords {
         folder.fs().delete(logPath(jobId), true);
     }
 
+    /** Deletes the log if the record holds all of it. A master that dies just after writing the record leaves both. */
+    public void deleteLogIfRecorded(String jobId) throws IOException {
+        List<Segment> segments = segments(jobId);
+        if (!segments.isEmpty()
+                && segments.get(segments.size() - 1).masterAttempt()
+                        <= readOwnFile(jobId).masterAttempt()) {
+            folder.fs().delete(logPath(jobId), true);
+        }
+    }
+
     /** Ends a log that its last master left unfinished. Should that master yet write the record, the record wins. */
     public void abandon(String jobId, List<JobEvent> ending) throws IOException {
         int master = segments(jobId).stream().mapToInt(Segment::masterAttempt).reduce(1, Math::max);

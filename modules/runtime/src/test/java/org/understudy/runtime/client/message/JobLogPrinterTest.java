@@ -93,6 +93,28 @@ class JobLogPrinterTest {
     }
 
     @Test
+    void deletesALogThatTheRecordHasReplacedButNotThatOfALaterMaster() throws IOException {
+        TroubledFileSystem fs = new TroubledFileSystem(home);
+        JobRecords records = new JobRecords(fs);
+        try (EventLog log = new EventLog(UserFolder.inHomeOn(fs), JOB, 1)) {
+            log.append(VERDICT);
+        }
+        Path jobs = home.resolve(".understudy/jobs");
+        try (var segments = Files.newDirectoryStream(jobs.resolve(JOB + ".log"), "01-*.json")) {
+            Files.copy(segments.iterator().next(), jobs.resolve(JOB + ".json"));
+        }
+
+        narrator(fs, Duration.ofSeconds(10)).conclude(ended(JobStatus.State.SUCCEEDED));
+        assertThat(records.hasLog(JOB)).isFalse();
+
+        try (EventLog log = new EventLog(UserFolder.inHomeOn(fs), JOB, 2)) {
+            log.append(RETURN);
+        }
+        narrator(fs, Duration.ofSeconds(10)).conclude(ended(JobStatus.State.SUCCEEDED));
+        assertThat(records.read(JOB).events()).containsExactly(VERDICT, RETURN);
+    }
+
+    @Test
     void logsTheSettingsOfAJobWhoseMastersLoggedNothing() throws IOException {
         job.set("understudy.deadline", "90s");
         TroubledFileSystem fs = new TroubledFileSystem(home);
