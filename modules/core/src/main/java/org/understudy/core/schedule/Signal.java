@@ -100,7 +100,7 @@ public sealed interface Signal {
         }
     }
 
-    /** A fenced worker may still be at the task's records, so no other may be; or that worker has now stopped. */
+    /** A task is blocked from when its worker is fenced until that worker stops. No other may run it meanwhile. */
     record TaskBlocked(TaskKey task, boolean blocked) implements Signal {
         @Override
         public void passTo(Handler handler) {

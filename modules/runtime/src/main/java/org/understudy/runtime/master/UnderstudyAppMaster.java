@@ -154,9 +154,9 @@ final class UnderstudyAppMaster extends MRAppMaster {
         ResourceManagerLink link = new ResourceManagerLink(clientService, context, event -> host().handle(event));
         loop = created;
         resourceManager = link;
-        // A master that fails as it starts its job must stay registered, so that YARN starts another. Every orderly
-        // stop
-        // sets this anew. A master with no client service only reports an earlier commit.
+        // A master that fails as it starts its job must stay registered, so that YARN starts another. Hadoop
+        // sets this flag again at every orderly stop. A master with no client service only reports an earlier
+        // master's commit, so it does unregister.
         link.setShouldUnregister(clientService == null);
         proof = new CurrentMasterProof(
                 created,

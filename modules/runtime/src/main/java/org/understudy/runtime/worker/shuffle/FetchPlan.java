@@ -27,7 +27,7 @@ final class FetchPlan {
     /** If this many hosts fail and none works, the reducer takes the fault for its own, and fails. */
     private static final int MOST_FAILING_HOSTS = 3;
 
-    /** A host fails only after these complaints, because the master runs a map again at the third that it hears. */
+    /** A host counts as failing after more complaints than this. The master runs a map again at the third. */
     private static final int COMPLAINTS_FOR_THE_MASTER = 5;
 
     /** One request to one host. */
@@ -54,7 +54,7 @@ final class FetchPlan {
         int failures;
         int complaints;
 
-        /** Whether it has drawn a complaint since it last served an output. Withdrawing its outputs leaves this set. */
+        /** Whether it has drawn a complaint since it last served an output, even if its outputs are now withdrawn. */
         boolean suspected;
     }
 

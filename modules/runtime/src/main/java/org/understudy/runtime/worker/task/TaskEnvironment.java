@@ -128,8 +128,8 @@ public final class TaskEnvironment {
     }
 
     /**
-     * Readies a task whose mapper, combiner or reducer will run, with new static fields if its plan needs them. The task that was
-     * open must have been closed.
+     * Readies a task whose mapper, combiner or reducer will run, with new static fields if its plan needs them. The
+     * task that was open must have been closed.
      */
     StockTask prepareToRun(Task task, HeldTask held) throws IOException {
         PhasePlan phase = plan(task.isMapTask());
